@@ -1,0 +1,133 @@
+package rank
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"claude-mem/engine/core/text"
+	"claude-mem/engine/core/transcript"
+)
+
+const (
+	// passageBytes weighs the number of rows in an index against how well a
+	// passage's terms alone tell whether they stand together.
+	passageBytes = 1000
+	// passageBits is the part of a passage's key that numbers it within its chat.
+	passageBits = 20
+)
+
+// Passage is a stretch of a chat's prose: several short messages, or a part of a long one.
+type Passage struct {
+	Text string
+	// Time is when its first words were said.
+	Time time.Time
+}
+
+// ChatInfo describes a chat to the ranker.
+type ChatInfo struct {
+	ID      string    `json:"chat"`
+	Project string    `json:"project"`
+	Title   string    `json:"title"`
+	Time    time.Time `json:"time"`
+	// End is the time of its last message.
+	End time.Time `json:"-"`
+	// Passages is how many passages the chat has.
+	Passages int `json:"-"`
+}
+
+// ChatSource holds the passages of one project's chats, each under its
+// PassageKey with the terms of AppendPassageTerms. Size counts passages.
+type ChatSource interface {
+	Postings
+	ChatCount() (int, error)
+	Chats(chatKeys []int64) (map[int64]ChatInfo, error)
+	// Passages returns at least those of the passages with these keys that exist.
+	Passages(keys []int64) (map[int64]Passage, error)
+}
+
+// PassageKey is the key of a chat's passage, counted from 0.
+func PassageKey(chatKey int64, passage int) int64 { return chatKey<<passageBits | int64(passage) }
+
+// Passages cuts a chat's title and prose into passages. When the chat grows,
+// all but the last of them stay as they were.
+func Passages(c *transcript.Chat) []Passage {
+	var (
+		passages []Passage
+		open     strings.Builder
+		opened   time.Time
+	)
+	flush := func() {
+		if open.Len() > 0 && len(passages) < 1<<passageBits-1 {
+			passages = append(passages, Passage{Text: open.String(), Time: opened})
+		}
+		open.Reset()
+	}
+	add := func(s string, said time.Time) {
+		for s = strings.TrimSpace(s); s != ""; {
+			end := cutPoint(s)
+			if open.Len()+end > passageBytes {
+				flush()
+			}
+			if open.Len() == 0 {
+				opened = said
+				open.Grow(passageBytes + 1)
+			}
+			open.WriteString(s[:end])
+			open.WriteByte('\n')
+			s = strings.TrimSpace(s[end:])
+		}
+	}
+	start, _ := c.Span()
+	// A title that was taken from the first prompt would count its words twice.
+	if len(c.Messages) == 0 || !strings.HasPrefix(c.Messages[0].Text, strings.TrimRight(c.Title, ".…")) {
+		add(c.Title, start)
+	}
+	for _, m := range c.Messages {
+		if m.IsProse() {
+			add(m.Text, m.Time)
+		}
+	}
+	flush()
+	return passages
+}
+
+// cutPoint returns the end of the first line of s, or of as much of it as fits a passage.
+func cutPoint(s string) int {
+	head := s[:runeStart(s, passageBytes)]
+	if end := strings.IndexByte(head, '\n'); end >= 0 {
+		return end
+	}
+	if len(head) < len(s) {
+		for _, stop := range []string{". ", "。", " "} {
+			if end := strings.LastIndex(head, stop); end > passageBytes/2 {
+				return end + len(stop)
+			}
+		}
+	}
+	return len(head)
+}
+
+// runeStart returns the start of the character at s[i], or the nearer end of s.
+func runeStart(s string, i int) int {
+	if i >= len(s) {
+		return len(s)
+	}
+	for back := 1; back < utf8.UTFMax && i > 0 && !utf8.RuneStart(s[i]); back++ {
+		i--
+	}
+	return max(i, 0)
+}
+
+// AppendPassageTerms appends the terms to store a passage under, each after
+// prefix and before a space. It leaves repeats in, because that is faster.
+func AppendPassageTerms(terms []byte, prefix string, p Passage) []byte {
+	if !p.Time.IsZero() {
+		terms = append(terms, prefix+dayTerm(p.Time)+" "...)
+	}
+	prefix += inStatement
+	text.Scan(p.Text, func(t text.Token) {
+		terms = append(append(append(terms, prefix...), t.Term...), ' ')
+	})
+	return terms
+}
