@@ -64,9 +64,15 @@ func listed(list, word string) bool {
 
 // leading returns the first of the space-separated options that s begins with.
 func leading(s, options string) string {
-	for option := range strings.SplitSeq(options, " ") {
-		if strings.HasPrefix(s, option) {
-			return option
+	for i := 0; s != ""; i++ {
+		next := strings.IndexByte(options[i:], s[0])
+		if next < 0 {
+			break
+		}
+		if i += next; i == 0 || options[i-1] == ' ' {
+			if option, _, _ := strings.Cut(options[i:], " "); strings.HasPrefix(s, option) {
+				return option
+			}
 		}
 	}
 	return ""

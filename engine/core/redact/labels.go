@@ -55,7 +55,7 @@ func labelOf(text string, start, end int) label {
 	case "password", "passwd", "passphrase", "passcode", "pwd", "pw", "psk", "pgpassword", "sshpass", "storepass", "keypass", "requirepass":
 		return passwordLabel
 	case "pass":
-		if oneOf(at(text, start-1), "_-.") || oneOf(at(text, end), "=") || strings.HasPrefix(text[end:], `":`) {
+		if at(text, start-1) == '_' || strings.HasSuffix(text[:start], "--") || at(text, end) == '=' || strings.HasPrefix(text[end:], `":`) {
 			return passwordLabel
 		}
 		return vagueLabel
@@ -95,7 +95,7 @@ func (f *finder) labelled(kind label, start, end int) {
 	name = name[skipBack(name, len(name), isName):]
 	isFlag := at(f.text, start-len(name)) == '-'
 	if !f.assigned(kind, nameEnd, isFlag) {
-		f.said(kind, nameEnd)
+		f.said(kind, start, nameEnd)
 		f.saidBefore(kind, start)
 		if at(f.text, skip(f.text, nameEnd, isBlank)) > '~' {
 			f.saidInChinese(kind, nameEnd)
@@ -127,7 +127,12 @@ func (f *finder) assigned(kind label, nameEnd int, isFlag bool) bool {
 
 // said handles "the password for staging is X", "set the token to X" and, for
 // values that give themselves away, any mention shortly after the label.
-func (f *finder) said(kind label, i int) {
+func (f *finder) said(kind label, labelStart, i int) {
+	if i = skip(f.text, i, func(c byte) bool { return oneOf(c, "`*\"':,") }); !isBlank(at(f.text, i)) {
+		return
+	}
+	before := strings.ToLower(f.text[max(0, labelStart-40):labelStart])
+	assigns := strings.Contains(before, "chang") || strings.Contains(before, "set ") || strings.Contains(before, "updat") || strings.Contains(before, "rotat")
 	previous, linked, subject := "", false, true
 	for n := range reach {
 		v := f.valueAt(i)
@@ -136,8 +141,9 @@ func (f *finder) said(kind label, i int) {
 		}
 		switch {
 		case isOpaque(v.text) && !namesID(previous) && (kind > vagueLabel || linked || n == 0 || isRandom(v.text) && !all(v.text, isHex) && !strings.Contains(v.text, "-")),
-			kind == passwordLabel && (linked || n == 0) && (isPasswordLike(v.text) || v.quoted && v.fits(kind, true)),
-			kind > vagueLabel && linked && subject && v.fits(kind, previous != "to" && f.endsPhrase(v.next) || previous == "to" && n > 1 && f.endsClause(v.next)):
+			kind == passwordLabel && (linked || n == 0) && (isPasswordLike(v.text) || subject && v.quoted && v.fits(kind, true)),
+			kind > vagueLabel && linked && subject && v.fits(kind, previous != "to" && f.endsPhrase(v.next) || (assigns || n > 1) && f.endsClause(v.next)),
+			kind == passwordLabel && n == 0 && strings.HasSuffix(before, "with ") && v.fits(kind, f.endsClause(v.next)):
 			f.add(v.start, v.end)
 			return
 		case kind == passwordLabel && linked && subject && f.passphrase(v):

@@ -5,14 +5,20 @@ import "strings"
 // isRandom reports whether s reads as drawn by chance rather than made of words:
 // it keeps changing between capitals, small letters and digits.
 func isRandom(s string) bool {
-	changes, length := 0, count(s, isAlnum)
+	changes, pairs := 0, 0
 	for i := 1; i < len(s); i++ {
-		a, b := s[i-1], s[i]
-		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
-			changes++
+		if a, b := s[i-1], s[i]; isAlnum(a) && isAlnum(b) {
+			if pairs++; isDigit(a) != isDigit(b) || isLower(a) != isLower(b) {
+				changes++
+			}
 		}
 	}
-	return changes >= 3 && changes*7 >= length && !isWordy(s)
+	// By chance the class changes at 6 pairs in 10, and in one letter case at 3 or 4.
+	least := pairs * 2 / 5
+	if count(s, isLower) == 0 || count(s, isUpper) == 0 {
+		least = pairs / 9
+	}
+	return changes >= max(3, least) && !isWordy(s)
 }
 
 // isWordy reports whether most of s is pronounceable words, as in an identifier.
@@ -34,11 +40,24 @@ func isWordy(s string) bool {
 	return inWords*2 > count(s, isAlnum)
 }
 
+// followers lists, for each letter from a to z, the letters that commonly follow it in English.
+var followers = [26]string{
+	"bcdfgiklmnprstuvwy", "aeijlorsuy", "acehiklmorstuy", "adegilorsuy", "abcdefghijlmnopqrstuvwxy", "aefilorstuy",
+	"aeghilnorsu", "aeiortuy", "abcdefgklmnoprstvxz", "esu", "aefinpst", "abdefhilopstuvy",
+	"abdeilmopsu", "acdefgiklmnoprstuvy", "abcdefgijklmnoprstuvw", "adehiloprstuy", "u", "acdefgiklmnoprstuvwy",
+	"acefhiklmnoprstuwy", "acdehilmoprstuwy", "abcdefgilmnprst", "aeio", "aehinors", "aceipt",
+	"eilmnopst", "ae",
+}
+
+// isPronounceable allows a word one odd pair of letters in eight.
 func isPronounceable(word string) bool {
-	isVowel := func(c byte) bool { return oneOf(c|0x20, "aeiouy") }
-	rare := count(word, func(c byte) bool { return oneOf(c|0x20, "jqxz") })
-	return len(word) >= 3 && count(word, isVowel)*5 >= len(word) && rare*5 <= len(word) &&
-		longestRun(word, func(c byte) bool { return !isVowel(c) }) <= 4
+	odd := 0
+	for i := 1; i < len(word); i++ {
+		if !oneOf(word[i]|0x20, followers[word[i-1]|0x20-'a']) {
+			odd++
+		}
+	}
+	return len(word) >= 3 && odd*8 <= len(word)
 }
 
 // isOpaque reports whether a value means nothing to a reader: next to the name
@@ -96,7 +115,7 @@ func isCode(s string) bool {
 		return true
 	case strings.Contains(s, "/") && hasWordSegments(s):
 		return true
-	case name != "" && oneOf(at(s, len(name)), "([<") && (isWordy(name) || all(name, isLetter) && len(name) < 4):
+	case name != "" && oneOf(at(s, len(name)), "([<{") && (isWordy(name) || all(name, isLetter) && len(name) < 4):
 		return true
 	case name != s || !isWordy(s):
 		return false
@@ -126,7 +145,7 @@ const ordinaryWords = " a an the this that these those it its it's they their yo
 	"string str text bytes byte int number bool boolean varchar option secretstr securestring field value type hash bcrypt scrypt " +
 	"use uses see get enter ask prompt prompts check store add remove change run try login auth user users ready back due subject " +
 	"identical equal important irrelevant critical simple complex local global current available env environment config min max " +
-	"done fixed works fails failed error errors "
+	"done fixed works fails failed error errors continue proceed match support fields input manager policy "
 
 // isOrdinary reports whether a word is likelier to go on with the sentence than to be a password.
 func isOrdinary(word string) bool {
@@ -136,7 +155,7 @@ func isOrdinary(word string) bool {
 	if !all(word[min(1, len(word)):], isLower) && !all(word, isUpper) {
 		return listed(ordinaryWords, word)
 	}
-	for ending := range strings.SplitSeq("ed ing ally ely tly rly sly bly ily able ible", " ") {
+	for ending := range strings.SplitSeq("ed ing ally ely tly rly sly bly ily able ible tion", " ") {
 		if strings.HasSuffix(strings.ToLower(word), ending) {
 			return true
 		}

@@ -44,7 +44,7 @@ func (f *finder) tokenRun(start, end int) {
 	if count(run, isDigit) == 0 && count(run, isUpper) < 4 && !strings.Contains(run, "sk-") || isPublic(f.text[:start], run) {
 		return
 	}
-	if strings.ContainsAny(run, "/+") && all(run, isBase64) && len(run) >= minHex && isRandom(run) && !hasWordSegments(run) {
+	if strings.ContainsAny(run, "/+") && all(run, isBase64) && len(run) >= minHex && !all(run[1:], isHex) && isRandom(run) && !hasWordSegments(run) {
 		f.addPadded(start, end)
 		return
 	}
@@ -64,7 +64,7 @@ func (f *finder) segment(start, end int) {
 	for i := start; i+minToken <= end; i++ {
 		stop := min(end, skip(f.text, i, func(c byte) bool { return isToken(c) && c != '.' }))
 		part := f.text[i:stop]
-		if isIssued(window(f.text[:end], i, maxCredentials)) || isUnknownToken(part, at(f.text, i-1) == '/' || at(f.text, stop) == '/' || at(f.text, stop) == '.' && stop == end) {
+		if isIssued(window(f.text[:end], i, maxCredentials)) || isUnknownToken(part, at(f.text, stop) == '.' && isAlnum(at(f.text, stop+1))) && !followsID(f.text[:i]) {
 			f.addPadded(i, end)
 			return
 		}
@@ -90,12 +90,13 @@ func isIssued(s string) bool {
 	prefix := leading(s, issuerPrefixes)
 	body := s[len(prefix):]
 	return prefix != "" && len(body) >= 12 && !isStandIn(body) &&
-		(isRandom(body) || count(body, isDigit) >= 3 && longestRun(body, isAlnum) >= 10 || longestRun(body, isLetter) >= minRandom && !isWordy(body))
+		(longestRun(body, isAlnum) >= 8 || isRandom(body)) &&
+		(!isWordy(body) || count(body, isDigit) >= 3 && longestRun(body, isAlnum) >= minToken)
 }
 
 // isUnknownToken reports whether s looks like a token of a service that is not
-// listed. In a path only the clearest count, as generated names are common there.
-func isUnknownToken(s string, inPath bool) bool {
+// listed. In a file's name only the clearest count, as hashes are common there.
+func isUnknownToken(s string, isFile bool) bool {
 	if len(s) < minRandom || isPublic("", s) {
 		return false
 	}
@@ -103,9 +104,9 @@ func isUnknownToken(s string, inPath bool) bool {
 	if all(last, isHex) && len(last) >= minHex {
 		// Bare hexadecimal is a hash, but a short prefix marks a key.
 		prefix := s[:len(s)-len(last)]
-		return !inPath && prefix != "" && len(prefix) <= 12 && !namesID(strings.Trim(prefix, "_-"))
+		return !isFile && prefix != "" && len(prefix) <= 12 && !namesID(strings.Trim(prefix, "_-"))
 	}
-	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '_' || r == '-' }) {
+	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '_' || r == '-' || r == '+' }) {
 		if len(part) >= minRandom && !all(part, isHex) && isRandom(part) {
 			return true
 		}
@@ -122,10 +123,17 @@ func isPublic(before, s string) bool {
 	}
 	if leading(s, "toolu_ srvtoolu_ msg_ req_ call_ resp_ chatcmpl- session_ sha1- sha256- sha384- sha512- pk_live_ pk_test_ "+
 		"price_ prod_ cus_ sub_ pi_ evt_ acct_ PR_kw PRRT_kw PRRC_kw IC_kw I_kw AAAAC3Nza AAAAB3Nza "+
-		"//docs.google.com/ //drive.google.com/ //claude.ai/") != "" {
+		"/var/folders/ /private/var/folders/ //docs.google.com/ //drive.google.com/ //claude.ai/") != "" {
 		return true
 	}
 	return strings.HasSuffix(before, "h1:") || strings.HasSuffix(before, "SHA256:") || strings.HasSuffix(before, "base64,")
+}
+
+// followsID reports whether the text ends in a name such as "ID" or "voiceId".
+func followsID(before string) bool {
+	before = strings.TrimRight(before[max(0, len(before)-16):], " =:`\"'(")
+	return strings.HasSuffix(before, "Id") || strings.HasSuffix(before, "ID") ||
+		strings.HasSuffix(before, "id") && !isLetter(at(before, len(before)-3))
 }
 
 // namesID reports whether a word says that the value after it is no secret.

@@ -31,6 +31,9 @@ func (f *finder) userInfo(start int, url string) {
 	}
 	// People paste passwords unescaped, so the host follows the last @ before the path.
 	hostEnd := skip(url, first, func(c byte) bool { return c != '/' && c != ',' && c <= '~' })
+	if later := strings.IndexByte(url[hostEnd:], '@'); later > 1 && !strings.ContainsAny(url[first:hostEnd+later], ".:,") && url[hostEnd+later-1] != '/' {
+		hostEnd += later + 1
+	}
 	info := url[:strings.LastIndexByte(url[:hostEnd], '@')]
 	user, password, paired := strings.Cut(info, ":")
 	port := skip(password, 0, isDigit)

@@ -41,6 +41,7 @@ func (f *finder) valueAt(i int) value {
 	end := skip(text, i, func(c byte) bool { return isGraphic(c) && c != '"' && c != '`' })
 	end = i + nextField(text[i:end])
 	end = max(i, skipBack(text, end, func(c byte) bool { return oneOf(c, ".,;:)'?") }))
+	end = i + len(strings.TrimSuffix(text[i:end], "**"))
 	if !strings.ContainsAny(text[i:end], "{[") {
 		end = max(i, skipBack(text, end, func(c byte) bool { return oneOf(c, "}]") }))
 	}
