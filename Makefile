@@ -1,7 +1,8 @@
 # The targets are described in docs/contributing.md.
 
 PREFIX ?= $(HOME)/.local
-VERSION ?= 0.1.0
+VERSION := $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' extensions/vscode/package.json)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 PACKAGES ?= ./...
 
 export CGO_ENABLED := 0
@@ -11,25 +12,34 @@ BUILD_FLAGS = -tags '$(TAGS)' -ldflags '-s -w -X claude-mem/engine.Version=$(VER
 
 # Each part with a build step of its own adds to these lists.
 # ASSETS: files that the full binary embeds. TAGS: build tags that it needs.
-# LINTS: targets of make lint. DISTS: targets of make dist.
+# LINTS: targets of make lint. DISTS: targets of make dist, which write to dist/.
+# EMBEDDED_NPM: folders whose npm dependencies end up in the binary, for their licences.
 ASSETS :=
 TAGS :=
 LINTS := lint-go lint-js
 DISTS :=
+EMBEDDED_NPM :=
 
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
 -include engine/internal/symbols/build.mk wasm/build.mk extensions/build.mk
 
-.PHONY: build install test trials bench lint lint-go lint-js tools
+.PHONY: build run install dist test trials bench lint lint-go lint-js tools
 
 build: $(ASSETS)
 	go build $(BUILD_FLAGS) -o $(BINARY) ./cmd/claude-mem
+
+run: build
+	@.ci/isolated docs/example/run '$(CURDIR)/$(BINARY)'
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install $(BINARY) '$(DESTDIR)$(PREFIX)/bin'
 	@command -v claude-mem >/dev/null || echo 'Add $(PREFIX)/bin to your PATH.'
+
+dist: $(ASSETS) $(DISTS) tool-vsce
+	mkdir -p dist
+	go run ./cmd/dist release -version $(VERSION) -platforms '$(PLATFORMS)' -npm '$(EMBEDDED_NPM)' -- $(BUILD_FLAGS)
 
 test: build tools
 	.ci/isolated go test -count=1 -timeout 30m -tags 'e2e $(TAGS)' $(ARGS) $(PACKAGES)

@@ -1,0 +1,110 @@
+---Starts `claude-mem lsp`, one process for each project, and sends it commands.
+local config = require('claude-mem.config')
+local lenses = require('claude-mem.lenses')
+local view = require('claude-mem.view')
+
+local M = { name = 'claude-mem' }
+
+local start_timeout_ms = 10000
+
+---@param buf integer
+---@return string? path The buffer's file, unless it is a terminal, a help page, a URL or the like.
+function M.file_of(buf)
+  local path = vim.api.nvim_buf_get_name(buf)
+  if vim.bo[buf].buftype == '' and path ~= '' and not path:match('^%a[%w+.-]+://') then
+    return path
+  end
+end
+
+---@param path string
+---@return string? root The repository that holds the path, else the working folder if that does.
+local function root_of(path)
+  local cwd = vim.fn.getcwd()
+  return vim.fs.root(path, '.git') or (vim.fs.relpath(cwd, path) and cwd)
+end
+
+---Lenses and code actions name the server's commands. These three need the user.
+---@type table<string, fun(command: lsp.Command, ctx: table)>
+local commands = {}
+for name, action in pairs({ show = 'open', remember = 'ask_and_remember', forget = 'confirm_and_forget' }) do
+  commands['claudeMem.' .. name] = function(command)
+    require('claude-mem.actions')[action](command.arguments[1])
+  end
+end
+
+---@param root string
+---@param opts vim.lsp.start.Opts
+---@return vim.lsp.Client?
+local function start(root, opts)
+  local settings = config.get()
+  local program = vim.fn.exepath(settings.path)
+  if program == '' then
+    local message = 'claude-mem: %s was not found. Run "claude-mem install nvim", or see :help claude-mem-settings.'
+    local notify = opts.bufnr and vim.notify_once or vim.notify
+    notify(message:format(settings.path), vim.log.levels.ERROR)
+    return nil
+  end
+  local id = vim.lsp.start({
+    name = M.name,
+    cmd = { program, 'lsp' },
+    root_dir = root,
+    init_options = { showsMemories = true },
+    settings = { claudeMem = { lenses = settings.lenses } },
+    commands = commands,
+    on_attach = lenses.watch,
+    handlers = {
+      ['claudeMem/changed'] = function(_, _, ctx)
+        lenses.refresh_all(assert(vim.lsp.get_client_by_id(ctx.client_id)))
+      end,
+    },
+  }, opts)
+  return id and vim.lsp.get_client_by_id(id)
+end
+
+---Gives a buffer hover and lenses, if it is a file of a project.
+---@param buf integer
+function M.attach(buf)
+  if not vim.api.nvim_buf_is_loaded(buf) or #vim.lsp.get_clients({ name = M.name, bufnr = buf }) > 0 then
+    return
+  end
+  local file = M.file_of(buf)
+  local root = file and root_of(file)
+  if root then
+    start(root, { bufnr = buf })
+  end
+end
+
+---@return string uri The current file, else the working folder. It chooses the project.
+function M.current_uri()
+  return vim.uri_from_fname(M.file_of(0) or vim.fn.getcwd())
+end
+
+---Runs a command of the server, and shows the error if it fails.
+---@param name string
+---@param args { uri: string }|table
+---@param on_result fun(result: any)
+function M.call(name, args, on_result)
+  local path = vim.uri_to_fname(args.uri)
+  local client = start(root_of(path) or vim.fn.getcwd(), { attach = false })
+  if not client then
+    return
+  end
+  vim.wait(start_timeout_ms, function()
+    return client.initialized or client:is_stopped()
+  end, 10)
+  if not client.initialized then
+    return view.notify('The server did not start. Run :checkhealth claude-mem.', vim.log.levels.ERROR)
+  end
+  client:request(
+    'workspace/executeCommand',
+    { command = 'claudeMem.' .. name, arguments = { args } },
+    function(err, result)
+      if err then
+        return view.notify(err.message, vim.log.levels.ERROR)
+      end
+      on_result(result)
+    end
+  )
+end
+
+return M

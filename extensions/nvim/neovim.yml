@@ -1,0 +1,5 @@
+# Selene's standard library for Neovim. lua-language-server checks the fields of vim.
+base: lua51
+globals:
+  vim:
+    any: true

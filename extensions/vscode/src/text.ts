@@ -1,0 +1,38 @@
+// How a memory reads in a list, and how its words are kept from being taken as markup.
+
+import * as vscode from "vscode";
+import type { Memory } from "./protocol";
+
+const icons: Record<string, string> = {
+  decision: "law",
+  architecture: "layers",
+  pitfall: "bug",
+  convention: "symbol-ruler",
+  preference: "account",
+  todo: "tasklist",
+  risk: "warning",
+};
+
+export function iconOf(kind: string): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(icons[kind] ?? "bookmark");
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ");
+}
+
+/** Gives the kind, the date and the code, such as "pitfall · 2026-04-30 · db/pool.go OpenPool". */
+export function describe({ kind, time, anchors: [anchor] }: Memory): string {
+  const code = anchor && `${anchor.file} ${anchor.symbol}`.trim();
+  return [kind, time?.slice(0, 10), code].filter(Boolean).join(" · ");
+}
+
+/** Lists and the status bar draw $(name) as an icon. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\$\((?=[\w~-]+\))/g, "\\$&");
+}
+
+/** Notifications make [text](command:name) a link that runs a command. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "] (");
+}
