@@ -21,6 +21,8 @@ type Chat struct {
 	// Dir is the working folder that the chat started in, spelled as on the
 	// machine that it ran on. It is empty when the source records none.
 	Dir string `json:"dir,omitempty"`
+	// DirHash is HashDir of the working folder, for a source that records only that.
+	DirHash string `json:"dir_hash,omitempty"`
 	// Web marks a chat from a web export, which belongs to no repository.
 	Web      bool      `json:"web,omitempty"`
 	Messages []Message `json:"messages"`

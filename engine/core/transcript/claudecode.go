@@ -3,7 +3,6 @@ package transcript
 import (
 	"maps"
 	"slices"
-	"strconv"
 )
 
 func isClaudeCode(record value) bool {
@@ -29,6 +28,9 @@ type claudeCode struct {
 	// seen holds hashes of the records and calls that have been read, because
 	// resuming and compacting append history again.
 	seen map[uint64]bool
+	// inputs holds the input of each edit that no result has described, by
+	// message id. Nearly all results do, so decoding them waits until the end.
+	inputs map[string]editInput
 	// sidechain is set once a subagent's record has been met.
 	sidechain bool
 }
@@ -38,8 +40,8 @@ type claudeCodeState struct {
 	Seen []uint64 `json:"seen,omitempty"`
 	// Calls holds the tool calls that wait for their result, by the call's id.
 	Calls map[string]call `json:"calls"`
-	// Early holds the outcome of the calls whose result was written first.
-	Early []earlyResult `json:"early,omitempty"`
+	// Early holds the ids of the calls whose result was written first.
+	Early []string `json:"early,omitempty"`
 	// Prompts maps the hash of a record's id to the prompt that followed it.
 	Prompts map[uint64]string `json:"prompts"`
 	Queue   []queued          `json:"queue,omitempty"`
@@ -56,6 +58,7 @@ func openClaudeCode(out *output) parser {
 	return &claudeCode{
 		out:             out,
 		seen:            map[uint64]bool{},
+		inputs:          map[string]editInput{},
 		claudeCodeState: claudeCodeState{Calls: map[string]call{}, Prompts: map[uint64]string{}},
 	}
 }
@@ -115,12 +118,12 @@ func (p *claudeCode) identify(record value) {
 func (p *claudeCode) enter(record value) bool {
 	id := record.get("uuid").text()
 	if id == "" {
-		id = strconv.FormatUint(hashOf(record.get("timestamp").escaped(), []byte(textOf(record.get("content"))), record.get("message").raw()), 36)
+		id = digestOf(record.get("timestamp").text(), textOf(record.get("content")), textOf(record.get("attachment", "prompt")), string(record.get("message").raw()))
 	}
 	if !p.once(hashOf([]byte(id))) {
 		return false
 	}
-	p.at(id, parseTime(record.get("timestamp").scalar()))
+	p.at(id, timeOf(record.get("timestamp")))
 	if branch := record.get("gitBranch"); branch.is("HEAD") {
 		p.place.Branch = ""
 	} else if !branch.is(p.place.Branch) {
@@ -170,6 +173,11 @@ func (p *claudeCode) finish() error {
 	if p.sidechain && len(p.Messages) == 0 {
 		p.out.result.Skipped++
 		return nil
+	}
+	for i, m := range p.Messages {
+		if input, waiting := p.inputs[m.ID]; waiting {
+			p.Messages[i].Edit = editFromCall(parseValue(input.json), value{}, input.dir)
+		}
 	}
 	if first := opening(&p.Chat).ID; p.TitleFrom != aiTitle && p.TitleFrom != customTitle && p.TitleFrom != first {
 		p.Title, p.TitleFrom = "", first

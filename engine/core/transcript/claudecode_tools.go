@@ -6,36 +6,18 @@ import (
 	"strings"
 )
 
-// tool sorts tool calls by what they mean to a chat.
-type tool int
-
-const (
-	otherTool tool = iota
-	editTool
-	shellTool
-	planTool
-	agentTool
-	ourTool
-)
-
-// call is a tool call that waits for its result.
-type call struct {
-	Tool tool `json:"tool"`
-	// Messages are the ids of the messages that it gave.
-	Messages []string `json:"messages,omitempty"`
-}
-
-// earlyResult is a result that stands before its call, as some versions write them.
-type earlyResult struct {
-	Call string `json:"call"`
+// editInput is the input of an editing tool, and the folder that it ran in.
+type editInput struct {
+	json []byte
+	dir  string
 }
 
 // maxEarly is far more than the five lines by which a result has been seen to lead.
 const maxEarly = 16
 
 const (
-	refusal      = "The user doesn't want to proceed"
-	refusalWords = "the user said:"
+	refusalOpener = "The user doesn't want to proceed"
+	refusalWords  = "the user said:"
 )
 
 func toolOf(block value) tool {
@@ -61,21 +43,13 @@ func toolOf(block value) tool {
 	return otherTool
 }
 
-// isOurTool knows our MCP tools under whatever name the server was registered.
-func isOurTool(name string) bool {
-	if i := strings.LastIndex(name, "__"); i >= 0 {
-		name = name[i+2:]
-	}
-	return name == "Memory" || name == "SearchMemory" || name == "GetContext" || name == "SaveChat"
-}
-
 func (p *claudeCode) toolCall(kind tool, block, record value) {
 	id, input := block.get("id").text(), block.get("input")
 	// Some gateways repeat a call in a record of its own.
 	if id != "" && !p.once(hashOf([]byte(id), input.either("file_path", "command", "plan").escaped(), input.get("old_string").escaped())) {
 		return
 	}
-	if i := slices.Index(p.Early, earlyResult{id}); i >= 0 {
+	if i := slices.Index(p.Early, id); i >= 0 {
 		p.Early = slices.Delete(p.Early, i, i+1)
 		if kind == editTool {
 			return // Its result has either failed or given the edit.
@@ -84,8 +58,8 @@ func (p *claudeCode) toolCall(kind tool, block, record value) {
 	start := len(p.Messages)
 	switch kind {
 	case editTool:
-		if change := editFromCall(input, record.get("cwd").text()); change != nil {
-			p.push(Edit, "", change)
+		if editedFile(input) != "" {
+			p.inputs[p.push(Edit, "", nil)] = editInput{bytes.Clone(input.raw()), record.get("cwd").text()}
 		}
 	case planTool:
 		p.say(Plan, input.get("plan").text())
@@ -97,11 +71,7 @@ func (p *claudeCode) toolCall(kind tool, block, record value) {
 		}
 	case agentTool, ourTool, otherTool:
 	}
-	waiting := call{Tool: kind}
-	for _, m := range p.Messages[start:] {
-		waiting.Messages = append(waiting.Messages, m.ID)
-	}
-	p.Calls[id] = waiting
+	p.Calls[id] = p.callSince(start, kind)
 }
 
 // wantsResult passes over the output of tools, which is most of a transcript.
@@ -127,13 +97,14 @@ func (p *claudeCode) toolResult(block, record value) {
 	waiting, called := p.Calls[id]
 	delete(p.Calls, id)
 	failed := block.get("is_error").isTrue()
-	if !called && (failed || details.get("structuredPatch").exists()) {
-		if !p.once(hashOf([]byte("result"), []byte(id), details.get("filePath").escaped(), details.get("oldString").escaped())) {
+	if early := !called && (failed || details.get("structuredPatch").exists()); early || waiting.Tool == editTool {
+		isNew := p.once(hashOf([]byte("result"), []byte(id), details.get("filePath").escaped(), details.get("oldString").escaped()))
+		if early && !isNew {
 			return
 		}
-		p.Early = append(p.Early[max(0, len(p.Early)-maxEarly):], earlyResult{id})
-	} else if waiting.Tool == editTool {
-		p.once(hashOf([]byte("result"), []byte(id), details.get("filePath").escaped(), details.get("oldString").escaped()))
+		if early {
+			p.Early = append(p.Early[max(0, len(p.Early)-maxEarly):], id)
+		}
 	}
 	switch {
 	case failed:
@@ -156,16 +127,14 @@ func (p *claudeCode) toolResult(block, record value) {
 // failure takes back what a call did not do, and keeps the user's reason for refusing it.
 func (p *claudeCode) failure(failed call, content value) {
 	text := ""
-	if content.holds(refusal) {
+	if content.holds(refusalOpener) {
 		text = textOf(content)
 	}
-	refused := strings.HasPrefix(text, refusal)
+	refused := strings.HasPrefix(text, refusalOpener)
 	// A command that fails has often committed first, and a refused plan is
 	// often taken to a new session.
 	if failed.Tool == editTool || refused && failed.Tool == shellTool {
-		for _, id := range failed.Messages {
-			p.remove(id)
-		}
+		p.takeBack(failed)
 	}
 	if _, words, found := strings.Cut(text, refusalWords); refused && found {
 		words, _ = cutTags(words, isReminder)
@@ -183,9 +152,6 @@ func (p *claudeCode) failure(failed call, content value) {
 
 // edited improves an edit with its result, which shows where in the file it sits.
 func (p *claudeCode) edited(waiting call, details, record value) {
-	if len(waiting.Messages) > 0 && details.get("type").is("create") {
-		return
-	}
 	change := editFromResult(details, record.get("cwd").text())
 	switch {
 	case change == nil:
@@ -194,6 +160,7 @@ func (p *claudeCode) edited(waiting call, details, record value) {
 	default:
 		if i := p.find(waiting.Messages[0]); i >= 0 {
 			p.Messages[i].Edit = change
+			delete(p.inputs, waiting.Messages[0])
 		}
 	}
 }
@@ -209,55 +176,4 @@ func agentReport(details, content value) string {
 	}
 	text, _, _ = strings.Cut(text, "\nagentId: ")
 	return text
-}
-
-func isAnswer(content value) bool {
-	text := content.escaped()
-	return bytes.HasPrefix(text, []byte("User has answered your question")) || bytes.HasPrefix(text, []byte("Your questions have been answered"))
-}
-
-// answers gives a message for each question of AskUserQuestion: the question,
-// and on the next line what the user chose or wrote.
-func (p *claudeCode) answers(details, content value) {
-	if !details.get("answers").isObject() {
-		pairs := strings.Split(content.text(), `"="`)
-		for i := 1; i < len(pairs); i++ {
-			answer, _, _ := strings.Cut(pairs[i], `"`)
-			p.say(User, pairs[i-1][strings.LastIndexByte(pairs[i-1], '"')+1:]+"\n"+answer)
-		}
-		return
-	}
-	for question, answer := range details.get("answers").fields() {
-		notes := details.get("annotations", string(question.escaped()), "notes").text()
-		chosen := describeChoice(details.get("questions"), question, textOf(answer))
-		if notes != "" && notes != chosen {
-			chosen += "\n" + notes
-		}
-		p.say(User, question.text()+"\n"+chosen)
-	}
-}
-
-// describeChoice adds what the chosen options stood for, as a label such as "Both" says little.
-func describeChoice(questions, question value, answer string) string {
-	var lines []string
-	rest := ", " + answer + ", "
-	for asked := range questions.items() {
-		if !bytes.Equal(asked.get("question").escaped(), question.escaped()) {
-			continue
-		}
-		for option := range asked.get("options").items() {
-			label := option.get("label").text()
-			before, after, chosen := strings.Cut(rest, ", "+label+", ")
-			if !chosen {
-				continue
-			}
-			rest = before + ", " + after
-			line := strings.TrimSpace(strings.TrimSuffix(label, "(Recommended)"))
-			if description := option.get("description").text(); description != "" {
-				line += ": " + description
-			}
-			lines = append(lines, line)
-		}
-	}
-	return strings.TrimSpace(strings.Join(append(lines, strings.Trim(rest, ", ")), "\n"))
 }

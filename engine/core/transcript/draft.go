@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -121,6 +123,13 @@ func blockText(block value) string {
 		}
 	}
 	return ""
+}
+
+// digestOf makes an id for what has none.
+func digestOf(parts ...string) string {
+	const idBytes = 10
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:idBytes])
 }
 
 func hashOf(parts ...[]byte) uint64 {

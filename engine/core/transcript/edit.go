@@ -24,40 +24,65 @@ type edit struct {
 
 func newEdit(file, dir string) *edit { return &edit{file: absolute(file, dir)} }
 
-// editFromCall reads the input of an editing tool. Claude Code and Gemini name the fields alike.
-func editFromCall(input value, dir string) *Change {
-	e := newEdit(input.either("file_path", "notebook_path").text(), dir)
-	e.replace(code(input.either("old_string", "old_str")), code(input.either("new_string", "new_str", "content", "new_source")), nil)
-	for each := range input.get("edits").items() {
-		e.replace(code(each.get("old_string")), code(each.get("new_string")), nil)
-	}
+// editFromCall reads the input of an editing tool, whose fields Claude Code and
+// Gemini name alike. The file's original text may be absent.
+func editFromCall(input, original value, dir string) *Change {
+	e := newEdit(editedFile(input), dir)
+	e.apply(input, original, value{})
 	return e.change()
 }
 
+func editedFile(input value) string { return input.either("file_path", "notebook_path").text() }
+
 // editFromResult reads Claude Code's account of an edit, or returns nil if there is none.
 func editFromResult(details value, dir string) *Change {
-	e := newEdit(details.get("filePath").text(), dir)
-	original := details.either("originalFile", "originalFileContents").escaped()
-	replace := func(before, after value) {
-		above := linesAboveInPatch(details.get("structuredPatch"), code(before))
-		if i := bytes.Index(original, before.escaped()); i >= 0 && len(original) > 0 {
-			above = escapedLinesBackward(original[:i])
-		}
-		e.replace(code(before), code(after), above)
-	}
-	switch {
-	case details.get("newString").isString():
-		replace(details.get("oldString"), details.get("newString"))
-	case details.get("edits").isArray():
-		for each := range details.get("edits").items() {
-			replace(each.get("old_string"), each.get("new_string"))
-		}
-	case details.get("content").isString():
-		e.replace(code(details.get("originalFile")), code(details.get("content")), nil)
-	default:
+	if !details.either("newString", "oldString", "edits", "content").exists() {
 		return nil
 	}
+	e := newEdit(details.get("filePath").text(), dir)
+	e.apply(details, details.either("originalFile", "originalFileContents"), details.get("structuredPatch"))
 	return e.change()
+}
+
+// apply takes in a whole new text, one replacement, or a list of them.
+func (e *edit) apply(input, original, hunks value) {
+	if whole := input.either("content", "new_source"); whole.exists() {
+		e.replace(code(original), code(whole), nil)
+		return
+	}
+	replace := func(one value) {
+		before := one.either("old_string", "oldString", "old_str")
+		replaced := code(before)
+		e.replace(replaced, code(one.either("new_string", "newString", "new_str")), func(yield func(string) bool) {
+			if i := indexLong(original.escaped(), before.escaped()); i >= 0 {
+				escapedLinesBackward(original.escaped()[:i])(yield)
+			} else {
+				linesAboveInPatch(hunks, replaced)(yield)
+			}
+		})
+	}
+	replace(input)
+	for one := range input.get("edits").items() {
+		replace(one)
+	}
+}
+
+// indexLong is bytes.Index for a long needle, which that hashes byte by byte.
+// A short probe that starts past the indentation is found with vector instructions.
+func indexLong(text, needle []byte) int {
+	const probeBytes, tries = 30, 16
+	skip := len(needle) - len(bytes.TrimLeft(needle, ` \tn`))
+	probe := needle[skip:min(len(needle), skip+probeBytes)]
+	for from, try := skip, 0; try < tries && from < len(text); try++ {
+		i := bytes.Index(text[from:], probe)
+		if i < 0 {
+			return -1
+		}
+		if from += i + 1; bytes.HasPrefix(text[from-1-skip:], needle) {
+			return from - 1 - skip
+		}
+	}
+	return bytes.Index(text, needle)
 }
 
 // code decodes a string that is no prose, so that cutting it is no problem to report.

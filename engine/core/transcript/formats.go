@@ -13,10 +13,20 @@ type format struct {
 }
 
 // formats lists what Read understands. The first that matches is taken.
-func formats() []format {
-	return []format{
+// The user's mappings come after the formats that identify themselves, so that
+// a loose one cannot claim their files.
+func formats(mappings []Mapping) []format {
+	all := []format{
 		{"claude-code", isClaudeCode, openClaudeCode, maxLineBytes},
+		{"codex", isCodex, openCodex, maxLineBytes},
+		{"gemini", isGemini, openGemini, maxRecordBytes},
+		{"claude-ai", isClaudeAI, eachRecord(readClaudeAI), maxRecordBytes},
+		{"chatgpt", isChatGPT, eachRecord(readChatGPT), maxRecordBytes},
 	}
+	for _, mapping := range mappings {
+		all = append(all, format{mapping.format(), mapping.matches, openLog(mapping.entries), maxRecordBytes})
+	}
+	return append(all, format{plainLog, isPlainLog, openLog(plainEntries), maxRecordBytes})
 }
 
 // parser turns the records of one file into chats.

@@ -14,6 +14,12 @@ const (
 	maxDepth  = 200
 	// maxProblems keeps a damaged file from flooding the terminal.
 	maxProblems = 50
+	// What is packed may grow by maxRatio, or to minUnpackedBytes if that is
+	// more. Real exports grow about tenfold, and a zip bomb a thousandfold.
+	maxRatio         = 400
+	minUnpackedBytes = 64 << 20
+	// maxInnerZipBytes bounds a compressed zip inside a zip, which is held in memory.
+	maxInnerZipBytes = 128 << 20
 	// A file whose first records or bytes match no format is foreign.
 	maxUnknownRecords = 200
 	maxUnknownBytes   = 4 << 20

@@ -14,16 +14,23 @@ type output struct {
 	result Result
 	// line is where the current record starts.
 	line int
+	// array numbers the outer array that holds the current record.
+	array int
 	// damage is the last part that could not be read.
 	damage *damage
+	// stopped says why unpacking ended early, and unpackedBytes how far it came.
+	stopped       error
+	unpackedBytes int64
 }
 
-func (o *output) problem(message string) {
-	switch count := len(o.result.Problems); {
-	case count < maxProblems:
-		o.result.Problems = append(o.result.Problems, Problem{Line: o.line, Message: message})
-	case count == maxProblems:
-		o.result.Problems = append(o.result.Problems, Problem{Line: o.line, Message: "further problems in this file are not listed"})
+func (o *output) problem(message string) { o.result.add(Problem{Line: o.line, Message: message}) }
+
+func (r *Result) add(problem Problem) {
+	if len(r.Problems) == maxProblems {
+		problem.Message = "further problems in this file are not listed"
+	}
+	if len(r.Problems) <= maxProblems {
+		r.Problems = append(r.Problems, problem)
 	}
 }
 

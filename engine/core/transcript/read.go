@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -72,16 +73,24 @@ func read(r io.Reader, opts Options, out *output) error {
 	}
 	s := newScanner(r, position{})
 	defer s.release()
-	found, first, err := detect(s, opts.Mappings, out)
-	if err != nil || found.open == nil {
+	closeUnpacker, err := unpack(s, out)
+	if err != nil {
 		return err
 	}
+	defer closeUnpacker()
+	found, first, err := detect(s, opts.Mappings, out)
+	if err != nil || found.open == nil {
+		return cmp.Or(out.stopped, err)
+	}
 	out.result.Format, s.recordBytes = found.name, found.recordBytes
-	return parse(s, found.open(out), first, out)
+	if err = parse(s, found.open(out), first, out); out.stopped != nil {
+		out.result.add(Problem{Message: out.stopped.Error()})
+	}
+	return err
 }
 
 func resume(r io.Reader, from *Resume, out *output) error {
-	for _, f := range formats() {
+	for _, f := range formats(nil) {
 		if from.Chat == nil || f.name != from.Chat.Format {
 			continue
 		}
@@ -116,7 +125,7 @@ func parse(s *scanner, p parser, record value, out *output) error {
 	if err := p.finish(); err != nil {
 		return err
 	}
-	if resumable, ok := p.(resumer); ok && !s.sawArray {
+	if resumable, ok := p.(resumer); ok && s.arrays == 0 && !s.unpacked {
 		if state := resumable.state(); state != nil {
 			out.result.Cursor = &Cursor{Offset: s.settled.offset, Line: s.settled.line, State: state}
 		}
@@ -127,7 +136,7 @@ func parse(s *scanner, p parser, record value, out *output) error {
 // nextRecord reports damage, and returns an absent record for it.
 func nextRecord(s *scanner, out *output) (value, error) {
 	record, line, err := s.next()
-	out.line = line
+	out.line, out.array = line, s.arrays
 	if found, ok := errors.AsType[*damage](err); ok {
 		out.line, out.damage = found.line, found
 		if errors.Is(found, errCutShort) && len(s.rest) == 0 {

@@ -19,8 +19,11 @@ type scanner struct {
 	// lastOffset is where the search for a record gives up.
 	lastOffset int64
 	inArray    bool
-	sawArray   bool
-	sawRecord  bool
+	// arrays counts the outer arrays that have been opened.
+	arrays int
+	// unpacked is set when offsets are not those of the file.
+	unpacked  bool
+	sawRecord bool
 	// settled is where a later run starts. It stays before a half-written last line.
 	settled position
 }
@@ -89,8 +92,9 @@ func (s *scanner) next() (record value, line int, err error) {
 func (s *scanner) skipPunctuation() bool {
 	const byteOrderMark = "\uFEFF"
 	switch c := s.rest[0]; {
-	case c == '[' && !s.inArray && (s.sawArray || !s.sawRecord) && s.opensRecords():
-		s.inArray, s.sawArray = true, true
+	case c == '[' && !s.inArray && (s.arrays > 0 || !s.sawRecord) && opensRecords(s.rest):
+		s.inArray = true
+		s.arrays++
 	case c == ']' && s.inArray:
 		s.inArray = false
 	case c == ',' && s.inArray:
@@ -104,9 +108,9 @@ func (s *scanner) skipPunctuation() bool {
 }
 
 // opensRecords tells an array from a line of text such as "[INFO] started".
-func (s *scanner) opensRecords() bool {
-	i := skipSpace(s.rest, 1)
-	return i == len(s.rest) || bytes.IndexByte([]byte("{[]n"), s.rest[i]) >= 0
+func opensRecords(data []byte) bool {
+	i := skipSpace(data, 1)
+	return i == len(data) || bytes.IndexByte([]byte("{[]n"), data[i]) >= 0
 }
 
 // parse indexes the record at the start of the window, reading on as needed.

@@ -80,3 +80,9 @@ func tagBody(text, name string) string {
 }
 
 func isReminder(name string) bool { return name == "system-reminder" }
+
+// isOurTool knows our MCP tools under whatever name the server was registered.
+func isOurTool(name string) bool {
+	name = name[strings.LastIndexAny(name, "_:./")+1:]
+	return name == "Memory" || name == "SearchMemory" || name == "GetContext" || name == "SaveChat"
+}

@@ -17,6 +17,15 @@ type value struct {
 	index int32
 }
 
+// parseValue indexes JSON that stood inside a string, or returns an absent value.
+func parseValue(data []byte) value {
+	t := &tape{}
+	if _, err := t.parse(data[skipSpace(data, 0):]); err != nil {
+		return value{}
+	}
+	return value{tape: t}
+}
+
 // raw returns the value as it stands in the file.
 func (v value) raw() []byte {
 	if v.tape == nil {
@@ -192,3 +201,11 @@ func utf16Unit(escape []byte) (rune, bool) {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func stringsOf(array value) []string {
+	var all []string
+	for item := range array.items() {
+		all = append(all, item.text())
+	}
+	return all
+}
