@@ -3,3 +3,9 @@ base: lua51
 globals:
   vim:
     any: true
+  # Selene's own definition demands a message.
+  assert:
+    args:
+      - type: any
+      - type: any
+        required: false

@@ -11,11 +11,12 @@ export class Reader {
   private readonly renderer = new MarkdownIt({ html: false }).disable("image");
 
   constructor(context: vscode.ExtensionContext) {
-    // A page cannot open a file by itself, so links to files go through a command.
+    // A page cannot open a file by itself, so links to files go through a command. The
+    // address travels in hex so that its percent signs survive the decoding of arguments.
     this.renderer.normalizeLink = (url) =>
-      url.startsWith("file:") ? `command:${openCommand}?${encodeURIComponent(JSON.stringify([encodeURIComponent(url)]))}` : url;
+      url.startsWith("file:") ? `command:${openCommand}?%22${Buffer.from(url).toString("hex")}%22` : url;
     context.subscriptions.push(
-      vscode.commands.registerCommand(openCommand, (url: string) => this.open(url)),
+      vscode.commands.registerCommand(openCommand, (encoded: string) => this.open(encoded)),
       vscode.commands.registerCommand(copyCommand, () => this.copy()),
       { dispose: () => void this.panel?.dispose() },
     );
@@ -37,9 +38,11 @@ export class Reader {
     this.panel.reveal(undefined, true);
   }
 
-  private async open(url: string): Promise<void> {
-    const uri = vscode.Uri.parse(url.startsWith("file:") ? url : decodeURIComponent(url));
-    if (uri.scheme === "file" && !uri.authority) await vscode.commands.executeCommand("vscode.open", uri);
+  private async open(encoded: string): Promise<void> {
+    const uri = vscode.Uri.parse(Buffer.from(encoded, "hex").toString());
+    // A file on another host is a network request, which a memory may not cause.
+    if (uri.scheme !== "file" || uri.authority) return;
+    await vscode.commands.executeCommand("vscode.open", uri, vscode.window.visibleTextEditors[0]?.viewColumn);
   }
 
   private async copy(): Promise<void> {
