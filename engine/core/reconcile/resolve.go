@@ -113,16 +113,44 @@ func (r *resolver) supersede(m *memory.Memory) {
 			r.replace(older, newer)
 		}
 	}
-	for _, e := range r.edges[m.ID] {
-		switch older := r.facts[e.Older]; {
-		case e.Relation == Restates || older == newer:
-		case older.head.Protected() && older.holds():
+	for _, older := range r.contradicted(m) {
+		if older.head.Protected() && older.holds() {
 			older.conflicts = append(older.conflicts, newer)
 			newer.conflicts = append(newer.conflicts, older)
-		default:
+		} else {
 			r.replace(older, newer)
 		}
 	}
+}
+
+// contradicted returns the facts that m supersedes or closes.
+func (r *resolver) contradicted(m *memory.Memory) []*fact {
+	var facts, guesses, returns, restated []*fact
+	for _, e := range r.edges[m.ID] {
+		switch older := r.facts[e.Older]; {
+		case older == r.facts[m.ID]:
+		case e.Relation == Restates:
+			restated = append(restated, older)
+			// To say again what was superseded is to contradict its successor.
+			if next := older.successor; next != nil && e.Similarity >= DefaultThreshold && m.Kind != memory.Todo &&
+				next.members[len(next.members)-1].Time.Before(m.Time) && len(next.head.Replaces) == 0 {
+				returns = append(returns, next)
+			}
+		case e.Similarity >= sure:
+			facts = append(facts, older)
+		case older.holds() && !slices.Contains(guesses, older):
+			guesses = append(guesses, older)
+		}
+	}
+	if len(guesses) == 1 && !slices.ContainsFunc(facts, (*fact).holds) {
+		facts = append(facts, guesses[0])
+	}
+	for _, f := range returns {
+		if f != r.facts[m.ID] && !slices.Contains(restated, f) {
+			facts = append(facts, f)
+		}
+	}
+	return facts
 }
 
 func (r *resolver) replace(older, newer *fact) {

@@ -80,7 +80,7 @@ func isPasswordLike(s string) bool {
 	}
 	name := strings.ToLower(s[:skip(s, 0, isLetter)])
 	return !listed(" sha md argon pbkdf base utf aes rsa oauth ed ecdsa hmac hs rs es int uint float http tls ipv pkcs rfc iso ", name) &&
-		!strings.EqualFold(s, "1password") && !(digits > 0 && isDigit(s[0]) && strings.Contains(s, "-"))
+		!strings.EqualFold(s, "1password") && (!isDigit(s[0]) || !strings.Contains(s, "-"))
 }
 
 // isStandIn reports whether a value only shows where a secret would go.

@@ -1,0 +1,154 @@
+package reconcile
+
+import "slices"
+
+const (
+	// minSimilarity is the lowest threshold that has any effect. Below it,
+	// statements share a subject at most.
+	minSimilarity = 0.6
+	// sameOverlap is the overlap of terms that counts as DefaultThreshold.
+	sameOverlap = 0.78
+)
+
+// similarity says how nearly two statements say the same, from 0 to 1. It is 0
+// when they differ in a way that matters however many words they share.
+func similarity(older, newer *Statement) float64 {
+	if older.memory.Text == newer.memory.Text {
+		return 1
+	}
+	overlap := older.all.overlap(newer.all)
+	// A rule is often repeated without its reason.
+	if len(newer.reasons) == 0 && len(newer.claim) > 0 && slices.Equal(older.claim, newer.claim) {
+		return max(scale(overlap), DefaultThreshold) * agreement(older.claimOnly(), newer)
+	}
+	if scale(overlap) < minSimilarity {
+		return 0
+	}
+	return scale(overlap) * agreement(older, newer)
+}
+
+func scale(overlap float64) float64 { return 1 - (1-overlap)*(1-DefaultThreshold)/(1-sameOverlap) }
+
+func (s *Statement) claimOnly() *Statement {
+	short := *s
+	short.tokens, short.all = s.claimTokens(), s.claim
+	short.exact = s.exact.without(s.all.without(s.claim))
+	return &short
+}
+
+// agreement is 1 when nothing but wording sets two statements apart, and else 0.
+func agreement(a, b *Statement) float64 {
+	if !a.exact.within(b.all) || !b.exact.within(a.all) || !sameDenials(a, b) || substitutes(a, b) || swapsRoles(a, b) || a.says(hedge) != b.says(hedge) {
+		return 0
+	}
+	// In a short claim every word narrows it: "in tests" is not "in unit tests".
+	if a.claim.beyond(b.all)+b.claim.beyond(a.all) > (a.claim.words()+b.claim.words())/8 {
+		return 0
+	}
+	return 1
+}
+
+// sameDenials reports whether both statements say no as often, and to the same things.
+func sameDenials(a, b *Statement) bool {
+	heads := func(s *Statement) (first []term) {
+		open := false
+		for i, t := range s.tokens {
+			open = open || t.cue == not || t.cue == drop || t.role == rejected && (i == 0 || s.tokens[i-1].role != rejected)
+			if open && t.class != nothing {
+				first, open = append(first, t.term), false
+			}
+		}
+		if open {
+			first = append(first, 0)
+		}
+		return first
+	}
+	deniedIn := func(s *Statement, terms []term) bool {
+		denied := collect(s.tokens, token.isDenied)
+		return !slices.ContainsFunc(terms, func(t term) bool { return t != 0 && !denied.has(t) })
+	}
+	headsA, headsB := heads(a), heads(b)
+	return len(headsA) == len(headsB) && (deniedIn(b, headsA) || deniedIn(a, headsB))
+}
+
+// terms returns the tokens that name something.
+func (s *Statement) terms() []token {
+	return slices.DeleteFunc(slices.Clone(s.tokens), func(t token) bool { return t.class == nothing })
+}
+
+// substitutes reports whether each statement has a word of its own in the same
+// place, as "read timeout" and "write timeout" do.
+func substitutes(a, b *Statement) bool {
+	// neighbours returns the shared terms before and after the words that other lacks.
+	neighbours := func(s, other *Statement) (before, after []term) {
+		terms := s.terms()
+		for i, t := range terms {
+			if other.all.has(t.term) || t.cue == light {
+				continue
+			}
+			if i > 0 && other.all.has(terms[i-1].term) {
+				before = append(before, terms[i-1].term)
+			}
+			if i+1 < len(terms) && other.all.has(terms[i+1].term) {
+				after = append(after, terms[i+1].term)
+			}
+		}
+		slices.Sort(before)
+		slices.Sort(after)
+		return before, after
+	}
+	beforeA, afterA := neighbours(a, b)
+	beforeB, afterB := neighbours(b, a)
+	return set(beforeA).shared(beforeB) > 0 || set(afterA).shared(afterB) > 0
+}
+
+// swapWindow is how far apart, in terms, two things can stand and still be seen to trade places.
+const swapWindow = 8
+
+// swapsRoles reports whether two things trade places, as in "the server overrides
+// the client" and "the client overrides the server".
+func swapsRoles(a, b *Statement) bool {
+	type place struct {
+		index int
+		token token
+	}
+	// Only terms that each statement has once have one place to compare.
+	places := func(s *Statement) map[term]place {
+		found := map[term]place{}
+		for i, t := range s.tokens {
+			if _, again := found[t.term]; again {
+				i = -1
+			}
+			found[t.term] = place{i, t}
+		}
+		return found
+	}
+	inA, inB := places(a), places(b)
+	var pairs [][2]place
+	for _, t := range a.terms() {
+		if other, both := inB[t.term]; both && other.index >= 0 && inA[t.term].index >= 0 {
+			pairs = append(pairs, [2]place{inA[t.term], other})
+		}
+	}
+	for i, first := range pairs {
+		near := pairs[i+1 : min(len(pairs), i+1+swapWindow)]
+		for j, last := range near {
+			if last[1].index > first[1].index || first[0].token.inReason != last[0].token.inReason || first[1].token.inReason != last[1].token.inReason {
+				continue
+			}
+			if class := first[0].token.class; class != word && class == last[0].token.class {
+				return true
+			}
+			if first[0].token.clause != last[0].token.clause || first[1].token.clause != last[1].token.clause {
+				continue
+			}
+			// They turn about a word between them, or about a cue such as "to".
+			pivots := slices.ContainsFunc(near[:j], func(p [2]place) bool { return p[1].index > last[1].index && p[1].index < first[1].index })
+			betweenA, betweenB := a.tokens[first[0].index+1:last[0].index], b.tokens[last[1].index+1:first[1].index]
+			if pivots || slices.ContainsFunc([]cue{to, from, instead, preposition, with}, func(c cue) bool { return hasCue(betweenA, c) && hasCue(betweenB, c) }) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+package reconcile
+
+import (
+	"slices"
+
+	"claude-mem/engine/core/memory"
+)
+
+// The Similarity of a Supersedes edge.
+const (
+	sure = 1.0
+	// vague is for "the limit is now 50", which may mean any of several limits.
+	// Resolve follows it only when it can mean just one.
+	vague = 0.5
+)
+
+// maxLost is how many words of its claim a superseded memory may have that the
+// newer one does not speak of. More would hide something that may still be true.
+const maxLost = 3
+
+// supersedes says how sure it is that newer changes what older says, or 0.
+func supersedes(older, newer *Statement) float64 {
+	if newer.says(hedge, todo) || older.claim.shared(newer.claim) == 0 && !areRivals(older, newer) {
+		return 0
+	}
+	return max(givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer))
+}
+
+// isFinding reports whether a memory tells what happened. That stays true when
+// the code moves on, and two findings alike in wording are two findings.
+func (s *Statement) isFinding() bool { return s.memory.Kind == memory.Pitfall }
+
+// givesUp handles a newer statement that denies what the older affirms.
+func givesUp(older, newer *Statement) (sureness float64) {
+	// "Use X, not Y" does not change a memory that has X already.
+	if older.isFinding() || len(newer.choice) > 0 && newer.choice.within(older.affirmed) || newer.isFinding() && !newer.announcesChange() {
+		return 0
+	}
+	for _, d := range newer.denials {
+		given := d.terms.without(newer.affirmed)
+		if len(given) == 0 || !d.terms.within(older.affirmed) || older.denies(given) {
+			continue
+		}
+		rest := older.matter.without(d.terms)
+		lost, narrower := rest.beyond(newer.known), d.scope.beyond(older.known)
+		switch {
+		case lost > maxLost:
+		case len(d.scope) == 0 && d.terms.words() <= 2:
+			// "We moved from Jest to Vitest" speaks for the whole project.
+			if older.choice.shared(given) > 0 && (lost == 0 || newer.says(move, replace, drop, change) || areRivals(older, newer) && lost <= 2) || lost == 0 && d.named {
+				sureness = sure
+			}
+		case narrower == 0 && lost == 0, narrower == 0 && newer.announcesChange() && d.scope.words()+d.terms.words() >= lost:
+			sureness = sure
+		case lost == 0 && d.named && older.choice.shared(given) > 0 && newer.announcesChange() && narrower <= 1:
+			sureness = max(sureness, vague)
+		}
+	}
+	return sureness
+}
+
+func (s *Statement) denies(terms set) bool {
+	return slices.ContainsFunc(s.denials, func(d denial) bool { return terms.within(d.terms) })
+}
+
+// takesUp handles a newer statement that affirms what the older denies.
+func takesUp(older, newer *Statement) float64 {
+	if len(older.choice) > 0 && older.choice.within(newer.affirmed) || older.isFinding() || newer.isFinding() {
+		return 0
+	}
+	for _, d := range older.denials {
+		taken := d.terms.without(older.affirmed)
+		if len(taken) == 0 || !d.terms.within(newer.affirmed) || newer.denies(taken) || older.matter.beyond(newer.known) > maxLost {
+			continue
+		}
+		extra, unmet := newer.matter.without(d.terms).beyond(older.known), d.scope.beyond(newer.known)
+		returns := newer.says(back) && newer.choice.shared(taken) > 0
+		if extra == 0 && unmet == 0 || returns && (extra == 0 || unmet == 0 && extra <= 2) || newer.announcesChange() && unmet == 0 && d.terms.words()+d.scope.words() >= max(3, 2*extra) {
+			return sure
+		}
+	}
+	return 0
+}
+
+// changesNumber handles another number for the same matter.
+func changesNumber(older, newer *Statement) float64 {
+	if older.numbers.within(newer.numbers) || newer.numbers.within(older.numbers) || older.isFinding() || newer.says(also) ||
+		older.dimension() != newer.dimension() && older.dimension() != 0 && newer.dimension() != 0 {
+		return 0
+	}
+	// The newer may name the old number, and then it has to be this memory's.
+	for _, d := range newer.denials {
+		if !d.terms.within(older.claim) {
+			return 0
+		}
+	}
+	was, is := older.affirmedMatter(), newer.affirmedMatter()
+	lost, extra := was.beyond(newer.known), is.beyond(older.known)
+	switch {
+	case was.shared(is) == 0 || extra > 0 || len(older.denials) > 0 && !older.announcesChange():
+		return 0
+	case slices.Equal(was, is) && (newer.announcesChange() || !newer.isFinding()):
+		return sure
+	case newer.announcesChange() && lost <= maxLost && is.beyond(was) <= 1:
+		return vague
+	}
+	return 0
+}
+
+// affirmedMatter is the matter of a claim whose value is a number, so that its choices are part of it.
+func (s *Statement) affirmedMatter() set {
+	return collect(s.tokens, func(t token) bool {
+		return !t.inReason && !t.isDenied() && t.cue != light && t.cue != places && (t.class == word || t.class == name)
+	})
+}
+
+// dimension is that of the first unit in the claim, or 0.
+func (s *Statement) dimension() uint8 {
+	for _, t := range s.tokens {
+		if t.dimension != 0 && !t.inReason {
+			return t.dimension
+		}
+	}
+	return 0
+}
+
+// changesChoice handles another choice for the same matter, when the old one goes unmentioned.
+func changesChoice(older, newer *Statement) float64 {
+	was, is := older.choice.without(newer.affirmed), newer.choice.without(older.affirmed)
+	if len(was) == 0 || len(is) == 0 || older.isFinding() || newer.isFinding() || newer.says(also) || was.shared(older.numbers)+is.shared(newer.numbers) > 0 {
+		return 0
+	}
+	lost, extra := older.matter.beyond(newer.known), newer.matter.beyond(older.known)
+	same := older.matter.shared(newer.matter)
+	switch {
+	case areRivals(older, newer) && (lost == 0 && extra == 0 || newer.announcesChange() && (len(newer.matter) == 0 && lost <= 2 || len(older.matter) == 0 && extra <= 1)):
+		return sure
+	case same == 0 || extra > 0:
+		return 0
+	case lost == 0 && (newer.announcesChange() || was.within(older.exact) && is.within(newer.exact)):
+		return sure
+	case newer.announcesChange() && lost <= 1 && same >= 2:
+		return vague
+	}
+	return 0
+}
+
+// areRivals reports whether the statements choose different tools for one purpose.
+func areRivals(a, b *Statement) bool {
+	x, y := a.tool(), b.tool()
+	return x.family != 0 && x.family == y.family && x.term != y.term
+}
+
+// tool returns the first of the rival tools that the claim affirms.
+func (s *Statement) tool() token {
+	for _, t := range s.tokens {
+		if t.family != 0 && !t.inReason && !t.isDenied() {
+			return t
+		}
+	}
+	return token{}
+}
