@@ -47,7 +47,7 @@ func cuePhrases() []string {
 			"的 了 吗 呢 吧 啊 我 我们 咱们 你 它 把 将 被 都 就 也 而 且 并 会 要 请 这 那 这个 那个 这里 一个 一律 统一 全部 所有 必须 应该 应当 务必 始终 总是 永远 一直 " +
 			"记住 记得 注意 决定 确定 规定 新规定 约定 项目 本项目 仓库 团队 再说一次 目前 当前 可以 来做 来 做 进行 里 中 上 时 导致 造成 根本 根因 只 仍然 还是 好的 给 让",
 		light: "size value values number count default defaults maximum max total runner framework library tool tooling suite manager " +
-			"unit code file files format setting option times time duration length all every " +
+			"unit code file files format setting times time duration length all every " +
 			"大小 数量 次数 条数 个数 默认 预设 最多 最大 框架 工具 库 格式 时间 时长 长度 代码 次 条 个",
 		preposition: "in for of when while if_the and or but then per via through into under over about between 和 与 及 或 对 向 但 但是 然后",
 		copula:      "is are was were be been stays remains set sets at as 是 为 设 设为 设置 设定 设成 定为 作为",
