@@ -178,7 +178,7 @@ func (q *query) readChat(m *chatMatch, passages map[int64]Passage, o Options) (r
 	position, last := 0, int64(0)
 	for _, key := range slices.Compact(keys) {
 		if key != last+1 {
-			position += 2 * wideTerms
+			position += int(2 * wideTerms)
 		}
 		more, length := q.match(nil, passages[key].Text)
 		for _, h := range more {
@@ -187,7 +187,7 @@ func (q *query) readChat(m *chatMatch, passages map[int64]Passage, o Options) (r
 		prose.WriteString(passages[key].Text)
 		position, last = position+length, key
 	}
-	r.add("date", dateWeight*fit)
+	r.add("date", chatDateWeight*fit)
 	if len(q.concepts) == 0 {
 		r.Text = excerpt(prose.String(), 0)
 		return r, found
@@ -202,16 +202,17 @@ func (q *query) readChat(m *chatMatch, passages map[int64]Passage, o Options) (r
 	r.add("closeness", chatClosenessWeight*q.closenessScore(near))
 	r.add("recency", r.Score*recencyWeight*recency(passages[m.passages[0]].Time, o.Now))
 	r.Text = excerpt(prose.String(), offset)
-	return r, wide >= chatFloor || found && wide > 0
+	return r, wide >= chatFloor || fit > 0.5 && wide > 0
 }
 
 // bestWindow finds the place around which the most of the query stands. A
 // concept counts for less the further off it is, and half at reach terms.
 func (q *query) bestWindow(hits []hit, reach float64) (best float64, offset int) {
-	held := make([]float64, len(q.concepts))
+	held, sums := make([]float64, len(q.concepts)), make([]float64, len(q.concepts))
 	first := 0
 	for _, centre := range hits {
 		clear(held)
+		clear(sums)
 		for float64(centre.position-hits[first].position) > 2*reach {
 			first++
 		}
@@ -220,7 +221,13 @@ func (q *query) bestWindow(hits []hit, reach float64) (best float64, offset int)
 			if distance > 2 {
 				break
 			}
-			held[h.concept] = max(held[h.concept], h.strength/(1+distance*distance))
+			value := h.strength / (1 + distance*distance)
+			held[h.concept], sums[h.concept] = max(held[h.concept], value), sums[h.concept]+value
+		}
+		for i, nearest := range held {
+			if nearest > 0 {
+				held[i] *= saturate(sums[i]/nearest, windowSaturation)
+			}
 		}
 		if score := q.share(held); score > best {
 			best, offset = score, centre.offset

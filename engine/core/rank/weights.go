@@ -1,6 +1,9 @@
 package rank
 
 const (
+	windowSaturation = 0.8
+	absentEmphasis = 0.6
+	chatDateWeight = 0.8
 	fillerEmphasis      = 0.25
 	characterEmphasis   = 0.25
 	strayBigramEmphasis = 0.3
@@ -35,15 +38,15 @@ const (
 	daysAfter           = 7.0
 	earlierYearFit      = 0.9
 	floor               = 0.2
-	chatFloor           = 0.15
+	chatFloor           = 0.1
 	nearnessFloor       = 0.35
 	newTermShare        = 0.1
-	narrowTerms         = 10.0
-	wideTerms           = 40.0
+	narrowTerms         = 12.0
+	wideTerms           = 70.0
 	narrowWeight        = 0.5
 	wideWeight          = 0.5
-	wholeChatWeight     = 0.5
-	chatClosenessWeight = 0.3
+	wholeChatWeight     = 0.15
+	chatClosenessWeight = 0.45
 	chatSaturation      = 1.0
-	chatLengthEffect    = 0.5
+	chatLengthEffect    = 0.75
 )
