@@ -36,13 +36,17 @@ func refuse(format string, args ...any) error {
 
 const whatIsRead = "give a transcript of Claude Code, Codex or Gemini CLI, or the zip or conversations.json of a claude.ai or ChatGPT export"
 
+// plainText may still be a transcript, whose first line is broken.
+const plainText = "text that is not JSON"
+
 // detect reads up to the first record that a format knows. A file with no
 // records at all gives the zero format.
 func detect(s *scanner, mappings []Mapping, out *output) (format, value, error) {
-	if !s.skipSpace() && errors.Is(s.err, io.EOF) {
-		return format{}, value{}, nil
-	}
 	kind := kindOfFile(s.rest)
+	notJSON := foreign("this is %s, not a chat transcript or export: %s", kind, whatIsRead)
+	if kind != "" && kind != plainText {
+		return format{}, value{}, notJSON
+	}
 	all := formats(mappings)
 	var unknown error
 	s.lastOffset = maxUnknownBytes
@@ -69,7 +73,7 @@ func detect(s *scanner, mappings []Mapping, out *output) (format, value, error) 
 	}
 	out.result.Problems = nil
 	if kind != "" {
-		return format{}, value{}, foreign("this is %s, not a chat transcript or export: %s", kind, whatIsRead)
+		return format{}, value{}, notJSON
 	}
 	return format{}, value{}, cmp.Or(unknown, unreadable(out.damage))
 }
@@ -88,7 +92,7 @@ func kindOfFile(head []byte) string {
 	case head[0] == '<':
 		return "HTML or XML"
 	}
-	return "text that is not JSON"
+	return plainText
 }
 
 func unreadable(found *damage) error {

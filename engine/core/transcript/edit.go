@@ -52,37 +52,22 @@ func (e *edit) apply(input, original, hunks value) {
 	}
 	replace := func(one value) {
 		before := one.either("old_string", "oldString", "old_str")
-		replaced := code(before)
-		e.replace(replaced, code(one.either("new_string", "newString", "new_str")), func(yield func(string) bool) {
-			if i := indexLong(original.escaped(), before.escaped()); i >= 0 {
-				escapedLinesBackward(original.escaped()[:i])(yield)
-			} else {
-				linesAboveInPatch(hunks, replaced)(yield)
-			}
-		})
+		replaced, written := code(before), code(one.either("new_string", "newString", "new_str"))
+		text := original.escaped()
+		i := indexLong(text, before.escaped())
+		if i < 0 {
+			e.replace(replaced, written, linesAboveInPatch(hunks, replaced))
+			return
+		}
+		// The rest of the last line makes it whole, as a fingerprint needs it.
+		tail, _, _ := bytes.Cut(text[i+len(before.escaped()):], []byte(`\n`))
+		rest := unescape(tail)
+		e.replace(replaced+rest, written+rest, linesAboveInFile(text[:i]))
 	}
 	replace(input)
 	for one := range input.get("edits").items() {
 		replace(one)
 	}
-}
-
-// indexLong is bytes.Index for a long needle, which that hashes byte by byte.
-// A short probe that starts past the indentation is found with vector instructions.
-func indexLong(text, needle []byte) int {
-	const probeBytes, tries = 30, 16
-	skip := len(needle) - len(bytes.TrimLeft(needle, ` \tn`))
-	probe := needle[skip:min(len(needle), skip+probeBytes)]
-	for from, try := skip, 0; try < tries && from < len(text); try++ {
-		i := bytes.Index(text[from:], probe)
-		if i < 0 {
-			return -1
-		}
-		if from += i + 1; bytes.HasPrefix(text[from-1-skip:], needle) {
-			return from - 1 - skip
-		}
-	}
-	return bytes.Index(text, needle)
 }
 
 // code decodes a string that is no prose, so that cutting it is no problem to report.
@@ -94,11 +79,11 @@ func code(v value) string {
 // replace takes in one replacement. above yields the file's text before it,
 // last line first, starting with the part of the line in which it begins.
 func (e *edit) replace(before, after string, above iter.Seq[string]) {
-	if before == "" && after == "" {
+	if before == after {
 		return
 	}
 	var outer []string
-	if above != nil && isCode(e.file) {
+	if above != nil {
 		var lead string
 		lead, outer = enclosingLines(above)
 		before, after = lead+before, lead+after
@@ -143,53 +128,6 @@ func (e *edit) change() *Change {
 		}
 	}
 	return &Change{File: e.file, Names: names, Fingerprint: memory.Fingerprint(e.written.String())}
-}
-
-// escapedLinesBackward walks undecoded JSON text, because whole original files
-// are a fifth of a transcript and only a few of their lines are needed.
-func escapedLinesBackward(text []byte) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		end := len(text)
-		for i := end - 2; i >= 0; i-- {
-			if text[i] == '\\' && text[i+1] == 'n' && !endsInEscape(text[:i]) {
-				if !yield(unescape(text[i+2 : end])) {
-					return
-				}
-				end = i
-			}
-		}
-		yield(unescape(text[:end]))
-	}
-}
-
-// linesAboveInPatch yields the context that a patch shows above the replaced
-// text. The patch has two spaces for each leading tab, as indentOf counts them.
-func linesAboveInPatch(hunks value, replaced string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		first, _, _ := strings.Cut(replaced, "\n")
-		bare := strings.TrimSpace(first)
-		for hunk := range hunks.items() {
-			var above []string
-			for item := range hunk.get("lines").items() {
-				line := code(item)
-				if line == "" || line[0] == '+' {
-					continue
-				}
-				if lead, _, found := strings.Cut(line[1:], bare); found && (bare != "" || line[0] == '-') {
-					if indentOf(first) > 0 {
-						lead = ""
-					}
-					for _, line := range slices.Backward(append(above, lead)) {
-						if !yield(line) {
-							break
-						}
-					}
-					return
-				}
-				above = append(above, line[1:])
-			}
-		}
-	}
 }
 
 // absolute joins a relative path to the working folder, in the spelling of the

@@ -14,8 +14,6 @@ import (
 type scanner struct {
 	window
 	tape tape
-	// recordBytes is the size of the largest record that is read.
-	recordBytes int
 	// lastOffset is where the search for a record gives up.
 	lastOffset int64
 	inArray    bool
@@ -46,12 +44,11 @@ func newScanner(source io.Reader, start position) *scanner {
 		s = &scanner{window: window{buffer: make([]byte, chunkBytes)}}
 	}
 	*s = scanner{
-		window:      window{source: source, buffer: s.buffer, rest: s.buffer[:0], position: start},
-		tape:        tape{nodes: s.tape.nodes},
-		recordBytes: maxRecordBytes,
-		lastOffset:  math.MaxInt64,
-		sawRecord:   start.offset > 0,
-		settled:     start,
+		window:     window{source: source, buffer: s.buffer, rest: s.buffer[:0], position: start, recordBytes: maxRecordBytes},
+		tape:       tape{nodes: s.tape.nodes},
+		lastOffset: math.MaxInt64,
+		sawRecord:  start.offset > 0,
+		settled:    start,
 	}
 	return s
 }
@@ -145,7 +142,9 @@ func (s *scanner) skipDamage(cause error) error {
 	switch {
 	case s.inArray:
 		s.skipElement()
-		s.inArray = len(s.rest) > 0
+		if s.inArray = len(s.rest) > 0; !s.inArray && !errors.Is(cause, errCutShort) {
+			found.cause = fmt.Errorf("%w, runs to the end of the file", found.cause)
+		}
 	case bytes.HasPrefix(s.rest, []byte("{\n")) || bytes.HasPrefix(s.rest, []byte("{\r\n")):
 		s.skipIndented()
 	case errors.Is(cause, errTooLarge) || errors.Is(cause, errTooDeep):

@@ -29,6 +29,8 @@ type window struct {
 	buffer []byte
 	rest   []byte
 	gaps   []gap
+	// recordBytes is the size of the largest record that is read.
+	recordBytes int
 	// position is where rest starts.
 	position
 }
@@ -51,7 +53,7 @@ func (w *window) advance(n int) {
 // fill reads on, and reports whether there was more. It about doubles the
 // window, so parsing a record again after each fill takes linear time in all.
 func (w *window) fill() bool {
-	return w.read(max(chunkBytes/2, min(len(w.rest), maxRecordBytes-len(w.rest))))
+	return w.read(max(chunkBytes/2, min(len(w.rest), w.recordBytes-len(w.rest))))
 }
 
 func (w *window) read(n int) bool {
