@@ -148,7 +148,7 @@ const (
 )
 
 func (r *dateReader) unit() int {
-	if n := r.take("day week month year days weeks months years 天 周 个月 年 日 週 個月 年 日 星期 月 年 日 个星期"); n >= 0 {
+	if n := r.take("day week month year days weeks months years 天 周 个月 年 天 週 個月 年 天 星期 月 年 天 个星期"); n >= 0 {
 		return n % 4
 	}
 	return -1
@@ -166,6 +166,10 @@ func (r *dateReader) relative() []span {
 		return r.back(years, n)
 	}
 	lead := r.take("this 本 这 這 last 上 past 最近 过去 過去")
+	if r.before == "版" {
+		// The 本 of 版本, "version", does not mean "this".
+		return nil
+	}
 	count, unit := r.count(365), r.unit()
 	switch {
 	case unit < 0:

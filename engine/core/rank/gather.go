@@ -159,7 +159,9 @@ func (q *query) weigh(g *gathered, size int) {
 		c := &q.concepts[i]
 		exact := len(g.exact[i])
 		c.weight = c.emphasis * rarity(exact+int(relatedShare*float64(len(g.all[i])-exact)), size)
-		if c.absent { c.weight *= absentEmphasis }
+		if c.absent {
+			c.weight *= absentEmphasis
+		}
 		if c.absent && c.shape == text.Bigram {
 			// Most bigrams that nothing holds straddle two words.
 			c.weight *= strayBigramEmphasis

@@ -100,10 +100,9 @@ type ChatIndex struct {
 func NewChatIndex(chats []*transcript.Chat) *ChatIndex {
 	x := &ChatIndex{passages: map[int64]Passage{}}
 	for chatKey, c := range chats {
-		passages := Passages(c)
 		start, end := c.Span()
-		x.chats = append(x.chats, ChatInfo{ID: c.ID, Title: c.Title, Time: start, End: end, Passages: len(passages)})
-		for i, p := range passages {
+		x.chats = append(x.chats, ChatInfo{ID: c.ID, Title: c.Title, Time: start, End: end})
+		for i, p := range Passages(c) {
 			key := PassageKey(int64(chatKey), i)
 			x.add(key, strings.Fields(string(AppendPassageTerms(nil, "", p))))
 			x.passages[key] = p
@@ -112,17 +111,8 @@ func NewChatIndex(chats []*transcript.Chat) *ChatIndex {
 	return x
 }
 
-// ChatCount implements ChatSource.
-func (x *ChatIndex) ChatCount() (int, error) { return len(x.chats), nil }
-
-// Chats implements ChatSource.
-func (x *ChatIndex) Chats(chatKeys []int64) (map[int64]ChatInfo, error) {
-	found := make(map[int64]ChatInfo, len(chatKeys))
-	for _, key := range chatKeys {
-		found[key] = x.chats[key]
-	}
-	return found, nil
-}
+// Chat implements ChatSource.
+func (x *ChatIndex) Chat(chatKey int64) (ChatInfo, error) { return x.chats[chatKey], nil }
 
 // Passages implements ChatSource.
 func (x *ChatIndex) Passages([]int64) (map[int64]Passage, error) { return x.passages, nil }

@@ -53,7 +53,7 @@ func (c *concept) resembles(term string, shape text.Shape) float64 {
 		return 0
 	case c.absent && len(c.term) >= typoBytes && oneEditApart(term[common:], c.term[common:]):
 		return typoStrength
-	case shape == text.Identifier && c.shape != text.Identifier:
+	case shape != text.Word && c.shape != text.Identifier:
 		// Its parts have been matched already.
 		return 0
 	case common >= rootBytes && common == shorter, common > rootBytes && common >= shorter-1:

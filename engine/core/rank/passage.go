@@ -32,16 +32,13 @@ type ChatInfo struct {
 	Time    time.Time `json:"time"`
 	// End is the time of its last message.
 	End time.Time `json:"-"`
-	// Passages is how many passages the chat has.
-	Passages int `json:"-"`
 }
 
 // ChatSource holds the passages of one project's chats, each under its
 // PassageKey with the terms of AppendPassageTerms. Size counts passages.
 type ChatSource interface {
 	Postings
-	ChatCount() (int, error)
-	Chats(chatKeys []int64) (map[int64]ChatInfo, error)
+	Chat(chatKey int64) (ChatInfo, error)
 	// Passages returns at least those of the passages with these keys that exist.
 	Passages(keys []int64) (map[int64]Passage, error)
 }

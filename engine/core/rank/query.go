@@ -75,7 +75,7 @@ func (q *query) addTerms(s string) {
 	last, lastFiller := -1, false
 	text.Scan(s, func(t text.Token) {
 		at := slices.IndexFunc(q.concepts, func(c concept) bool { return c.term == string(t.Term) })
-		if t.Shape == text.Character && lastFiller {
+		if t.Shape == text.Compound || t.Shape == text.Character && lastFiller {
 			lastFiller = false
 			return
 		}
@@ -148,8 +148,10 @@ func cutListing(s string, dated bool) (kind memory.Kind, topic string, found boo
 	if !dated {
 		return "", s, false
 	}
+	terms := text.Terms(s)
+	named, _ := memory.ParseKind(strings.Join(terms, ""))
 	for _, kind := range memory.Kinds() {
-		if terms := text.Terms(s); len(terms) == 1 && slices.Equal(terms, text.Terms(string(kind))) {
+		if slices.Equal(terms, text.Terms(string(kind))) || len(terms) == 1 && kind == named {
 			return kind, "", true
 		}
 	}

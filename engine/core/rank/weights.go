@@ -1,9 +1,9 @@
 package rank
 
 const (
-	windowSaturation = 0.8
-	absentEmphasis = 0.6
-	chatDateWeight = 0.8
+	windowSaturation    = 0.8
+	absentEmphasis      = 0.6
+	chatDateWeight      = 0.8
 	fillerEmphasis      = 0.25
 	characterEmphasis   = 0.25
 	strayBigramEmphasis = 0.3
@@ -37,7 +37,7 @@ const (
 	daysBefore          = 2.0
 	daysAfter           = 7.0
 	earlierYearFit      = 0.9
-	floor               = 0.2
+	floor               = 0.25
 	chatFloor           = 0.1
 	nearnessFloor       = 0.35
 	newTermShare        = 0.1
@@ -45,8 +45,5 @@ const (
 	wideTerms           = 70.0
 	narrowWeight        = 0.5
 	wideWeight          = 0.5
-	wholeChatWeight     = 0.15
 	chatClosenessWeight = 0.45
-	chatSaturation      = 1.0
-	chatLengthEffect    = 0.75
 )

@@ -25,6 +25,8 @@ const (
 	Bigram
 	// Character is one Chinese character of a longer run. Terms leaves these out.
 	Character
+	// Compound is two words with a hyphen between them, as one. Terms leaves these out too.
+	Compound
 )
 
 // Token is a term and where it stands.
@@ -42,9 +44,9 @@ func Terms(s string) []string {
 	joined := make([]byte, 0, len(s))
 	ends := make([]int32, 0, len(s)/6+1)
 	Scan(s, func(t Token) {
-		if t.Shape != Character {
+		if t.Shape != Character && t.Shape != Compound {
 			joined = append(joined, t.Term...)
-			ends = append(ends, int32(len(joined))) //nolint:gosec // No text comes near 2 GB.
+			ends = append(ends, int32(len(joined)))
 		}
 	})
 	all, terms, start := string(joined), make([]string, len(ends)), int32(0)
@@ -109,10 +111,25 @@ func (sc *scanner) next(s string, start int) int {
 		sc.identifier(fold(word), start)
 	case lower:
 		sc.word(word, start)
+		sc.compound(s, start, end)
 	default:
 		sc.identifier(word, start)
 	}
 	return end + length
+}
+
+// compound lets "e-mail" and "front-end" meet "email" and "frontend". The first word is s[start:end].
+func (sc *scanner) compound(s string, start, end int) {
+	if end == len(s) || s[end] != '-' {
+		return
+	}
+	last := end + 1
+	for last < len(s) && isLower(s[last]) {
+		last++
+	}
+	if last > end+1 && sc.lower(s[start:last]) {
+		sc.emit(Token{Term: stem(sc.term), Offset: start, Shape: Compound})
+	}
 }
 
 // contraction reads an ending such as 's or 't at the start of s, and returns its length.
@@ -218,7 +235,7 @@ func (sc *scanner) lower(word string) bool {
 	for i := 0; i < len(word) && len(term) <= maxTermBytes; i++ {
 		if c := word[i]; isUpper(c) {
 			term = append(term, c+'a'-'A')
-		} else if c != '_' {
+		} else if c != '_' && c != '-' {
 			term = append(term, c)
 		}
 	}

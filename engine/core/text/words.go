@@ -5,7 +5,7 @@ const stopWord = "-"
 
 // baseForm returns the word to stem in place of an irregular form, stopWord, or
 // "" for any other word. It is a switch because a map would be built at start-up.
-func baseForm(word []byte) string { //nolint:gocyclo,cyclop,funlen // It is a table.
+func baseForm(word []byte) string {
 	switch string(word) {
 	case "a", "about", "above", "after", "again", "all", "also", "am", "an", "and", "any", "anything", "are",
 		"as", "at", "be", "because", "been", "before", "being", "below", "between", "both", "but", "by", "can",

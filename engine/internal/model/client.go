@@ -99,7 +99,7 @@ func (c *Client) attempt(ctx context.Context, address string, body []byte, reply
 		}
 		return 0, failure.Err
 	}
-	defer response.Body.Close() //nolint:errcheck // The body has been read.
+	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, replyBytes))
 	if err != nil {
 		return 0, err
@@ -129,7 +129,7 @@ func (c *Client) refusal(response *http.Response, answer []byte) (wait time.Dura
 	case status == http.StatusRequestTimeout, status == http.StatusConflict, status == http.StatusTooManyRequests,
 		status >= http.StatusInternalServerError && status != http.StatusNotImplemented:
 		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return time.Duration(seconds) * time.Second, err //nolint:gosec // It has 16 bits.
+		return time.Duration(seconds) * time.Second, err
 	}
 	return never, err
 }
