@@ -47,7 +47,8 @@ type Client struct {
 }
 
 // post sends request to the path under the base URL, and decodes the answer into reply.
-func (c *Client) post(ctx context.Context, path string, request, reply any) error {
+// It calls admit, if there is one, before each attempt.
+func (c *Client) post(ctx context.Context, path string, request, reply any, admit func() error) error {
 	address, err := url.Parse(c.URL)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return errors.New("the endpoint is not a URL such as http://localhost:11434/v1")
@@ -58,6 +59,11 @@ func (c *Client) post(ctx context.Context, path string, request, reply any) erro
 		return err
 	}
 	for attempt := 0; ; attempt++ {
+		if admit != nil {
+			if err := admit(); err != nil {
+				return err
+			}
+		}
 		wait, err := c.attempt(ctx, address.String(), body, reply)
 		if err == nil {
 			return nil

@@ -65,7 +65,7 @@ func (c *Client) embedOnce(ctx context.Context, texts []string, limitBytes int) 
 		} `json:"data"`
 	}
 	request := map[string]any{"model": c.Model, "input": inputs, "encoding_format": "float"}
-	if err := c.post(ctx, "/embeddings", request, &reply); err != nil {
+	if err := c.post(ctx, "/embeddings", request, &reply, nil); err != nil {
 		return nil, err
 	}
 	vectors := make([][]float32, len(texts))

@@ -114,8 +114,13 @@ func (j *Judge) complete(ctx context.Context, candidates []candidate) (string, e
 	const templateTokens = 64
 	room := answerTokens * (len(candidates) + 1)
 	most := len(instructions) + len(prompt) + templateTokens + room
-	if j.Spent+most > j.MaxTokens {
-		return "", ErrBudget
+	// An attempt that fails may have used its tokens too, so each is charged in full beforehand.
+	charge := func() error {
+		if j.Spent+most > j.MaxTokens {
+			return ErrBudget
+		}
+		j.Spent += most
+		return nil
 	}
 	var reply struct {
 		Choices []struct {
@@ -130,14 +135,13 @@ func (j *Judge) complete(ctx context.Context, candidates []candidate) (string, e
 	err = j.post(ctx, "/chat/completions", map[string]any{
 		"model": j.Model, "temperature": 0, "max_tokens": room, "response_format": map[string]string{"type": "json_object"},
 		"messages": []map[string]string{{"role": "system", "content": instructions}, {"role": "user", "content": string(prompt)}},
-	}, &reply)
+	}, &reply, charge)
 	if err != nil {
 		return "", err
 	}
-	if reply.Usage.Total <= 0 {
-		reply.Usage.Total = most
+	if reply.Usage.Total > 0 {
+		j.Spent += reply.Usage.Total - most
 	}
-	j.Spent += reply.Usage.Total
 	if len(reply.Choices) == 0 {
 		return "", errors.New("the model gave no answer")
 	}
