@@ -70,6 +70,7 @@ func (p *claudeCode) add(record value) error {
 	}
 	if record.get("isSidechain").isTrue() {
 		if p.sidechain = true; p.Dir == "" && len(p.Messages) == 0 && record.get("agentId").exists() {
+			p.identify(record)
 			p.out.result.Skipped++
 			return errEnough
 		}

@@ -70,11 +70,11 @@ func (p *codex) session(meta, record value) error {
 	if p.ID != "" {
 		return nil
 	}
+	p.ID, p.Dir = meta.get("id").text(), meta.get("cwd").text()
 	if meta.get("source", "subagent").exists() {
 		p.out.result.Skipped++
 		return errEnough
 	}
-	p.ID, p.Dir = meta.get("id").text(), meta.get("cwd").text()
 	p.dir, p.place.Branch, p.place.Time = p.Dir, meta.get("git", "branch").text(), timeOf(record.get("timestamp"))
 	return nil
 }

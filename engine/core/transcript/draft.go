@@ -19,6 +19,8 @@ type draft struct {
 	blocks int
 }
 
+func (d *draft) workDir() string { return d.Dir }
+
 // at starts a record. Its first message takes the id, and later ones "id#2" and so on.
 func (d *draft) at(id string, when time.Time) {
 	d.place.ID, d.place.Time, d.blocks = id, when, 0

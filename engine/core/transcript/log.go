@@ -87,6 +87,8 @@ type logChat struct {
 	// last is the hash of the last message, and known holds those of all.
 	last  string
 	known map[string]bool
+	// answered is set once a reply has settled the id of a chat that had none.
+	answered bool
 }
 
 func openLog(entries entriesOf) func(*output) parser {
@@ -178,12 +180,17 @@ func (p *apiLog) addUnnamed(entries []entry) {
 	if repeated > 0 && p.owners[hashes[repeated-1]].last == hashes[repeated-1] {
 		chat = p.owners[hashes[repeated-1]]
 	} else {
-		// The file's name tells apart two logs that open with the same words.
-		chat = p.newChat(digestOf(p.out.stem(), hashes[repeated]))
+		chat = p.newChat("")
 	}
 	for i, e := range entries {
-		if chat.add(hashes[i], e); i >= repeated {
-			p.owners[hashes[i]] = chat
+		if chat.add(hashes[i], e); i < repeated {
+			continue
+		}
+		p.owners[hashes[i]] = chat
+		// Programs open many chats with one prompt, and write them to one file in
+		// turn. So the file and the first reply name a chat, as soon as it has one.
+		if role, _ := roleOf(e.role); chat.ID == "" || role == Assistant && !chat.answered {
+			chat.ID, chat.answered = digestOf(p.out.name, hashes[i]), role == Assistant
 		}
 	}
 }

@@ -39,8 +39,8 @@ func TestAMappingClaimsNoKnownFormat(t *testing.T) {
 }
 
 func TestIDsSurviveAppending(t *testing.T) {
-	log, earlier := "", ""
-	for _, role := range []string{"user", "assistant", "user", "assistant"} {
+	log, earlier := `{"role":"user","content":"yes"}`+"\n", ""
+	for _, role := range []string{"assistant", "user", "assistant"} {
 		log += `{"role":"` + role + `","content":"yes"}` + "\n"
 		grown := readText(log).chatsText()
 		if !strings.HasPrefix(grown, earlier) || grown == earlier {
@@ -50,6 +50,8 @@ func TestIDsSurviveAppending(t *testing.T) {
 	}
 	a, b := readFrom(strings.NewReader(log), Options{Name: "a.jsonl"}), readFrom(strings.NewReader(log), Options{Name: "b.jsonl"})
 	equal(t, "two files share a chat id", a.chats[0].ID == b.chats[0].ID, false)
+	other := readFrom(strings.NewReader(strings.Replace(log, `"assistant","content":"yes"`, `"assistant","content":"no"`, 1)), Options{Name: "a.jsonl"})
+	equal(t, "two runs of one prompt share a chat id", a.chats[0].ID == other.chats[0].ID, false)
 	equal(t, "message id in a copy", a.chats[0].Messages[3].ID, b.chats[0].Messages[3].ID)
 }
 

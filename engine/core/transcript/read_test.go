@@ -196,6 +196,15 @@ func TestAnEmptyFileIsNoError(t *testing.T) {
 	}
 }
 
+func TestWorkDir(t *testing.T) {
+	for _, name := range append(fixtures(t, "claude-code"), fixtures(t, "codex")...) {
+		if name != "claude-code/chinese.jsonl" {
+			equal(t, name, WorkDir(strings.NewReader(fixture(t, name))), "/home/dev/shop")
+		}
+	}
+	equal(t, "export", WorkDir(strings.NewReader(fixture(t, "claude-ai/conversations.json"))), "")
+}
+
 func TestTitlesHoldNoPartOfASecret(t *testing.T) {
 	long := strings.Repeat("word ", 12)
 	for prompt, want := range map[string]string{
