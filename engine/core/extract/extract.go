@@ -1,12 +1,21 @@
 // Package extract reads a chat as a whole and keeps the statements that will
 // still matter months later, each with the code that it is about.
+//
+// A chat is cut into statements (prose), which are measured (signal) and scored
+// by learned weights (model) and a few rules. The best are grown into passages
+// that stand alone, restatements fold into them, and each is tied to code (anchor).
 package extract
 
 import (
-	"path"
+	"cmp"
+	"math"
+	"slices"
 	"strconv"
-	"strings"
 
+	"claude-mem/engine/core/extract/anchor"
+	"claude-mem/engine/core/extract/model"
+	"claude-mem/engine/core/extract/prose"
+	"claude-mem/engine/core/extract/signal"
 	"claude-mem/engine/core/memory"
 	"claude-mem/engine/core/transcript"
 )
@@ -16,96 +25,120 @@ const DefaultMinScore = 0.5
 
 // Options steers extraction.
 type Options struct {
-	// Root is the repository's root as the chat spells it. Anchors are relative to it.
+	// Root is the repository's root as the chat spells it. Anchors are relative
+	// to it. When it is empty, the chat's folder is taken for the root.
 	Root string
 	// MinScore, from 0 to 1, trades recall for precision.
 	MinScore float64
 	// PreserveReasoning keeps the weighing of a choice though it names no code.
 	PreserveReasoning bool
+	// Model replaces the embedded weights, so that the trainer can measure others.
+	Model *model.Model
+}
+
+// extraction is the work on one chat.
+type extraction struct {
+	*signal.Reading
+	Options
+	verdicts []model.Verdict
+	// owners holds the draft that each statement became part of, or was folded into.
+	owners []*draft
+	// choices holds the statements that the user picked from several.
+	choices map[int]bool
 }
 
 // Memories returns what is worth keeping from a chat, in the order in which it was said.
 func Memories(c *transcript.Chat, o Options) []memory.Memory {
-	var found []memory.Memory
-	for i, m := range c.Messages {
-		if !m.IsProse() || m.Role == transcript.Summary {
-			continue
-		}
-		for place, line := range strings.Split(m.Text, "\n") {
-			score := 0.0
-			if holds(strings.ToLower(line), "decided", "because", "root cause", "we use", "instead of", "因为", "统一", "决定") {
-				score = 0.8
-			}
-			if score == 0 || score < o.MinScore || len(line) > 600 {
-				continue
-			}
-			found = append(found, memory.Memory{
-				ID: memory.NewID(m.ID, strconv.Itoa(place)), Kind: Classify(line), Status: memory.Active,
-				Text: strings.Trim(line, "-* \r"), Anchors: anchors(c.Messages[:i], line, o.Root),
-				Sources: []memory.Source{{Chat: c.ID, Message: m.ID, Time: m.Time, Role: string(m.Role)}},
-				Time:    m.Time, Branch: m.Branch, Origin: memory.FromDigest, Confidence: score,
-			})
-		}
+	if o.Model == nil {
+		o.Model = model.Embedded()
 	}
-	return found
-}
-
-func anchors(before []transcript.Message, text, root string) []memory.Anchor {
-	files, symbols := Names(text)
-	var last memory.Anchor
-	for _, m := range before {
-		if m.Edit == nil {
-			continue
-		}
-		if file, inside := strings.CutPrefix(m.Edit.File, root+"/"); inside && root != "" {
-			last = memory.Anchor{File: file, Fingerprint: m.Edit.Fingerprint}
-		}
-	}
-	if len(files) > 0 && path.Base(files[0]) != path.Base(last.File) {
-		last = memory.Anchor{File: files[0]}
-	}
-	if len(symbols) > 0 {
-		last.Symbol = symbols[0]
-	}
-	if last == (memory.Anchor{}) {
+	x := &extraction{Reading: signal.Read(prose.Parse(c), o.Model.Words), Options: o}
+	if x.Web && !x.aboutWork() {
 		return nil
 	}
-	return []memory.Anchor{last}
+	x.judge()
+	drafts := x.selectDrafts()
+	if len(drafts) == 0 {
+		return nil
+	}
+	finder := anchor.NewFinder(x.Reading, cmp.Or(o.Root, c.Dir))
+	memories := make([]memory.Memory, len(drafts))
+	for i, d := range drafts {
+		memories[i] = x.memory(d)
+		memories[i].Anchors = finder.Search(d.statements()).Anchors(o.Model.Anchors)
+	}
+	return memories
 }
 
-func holds(text string, phrases ...string) bool {
-	for _, phrase := range phrases {
-		if strings.Contains(text, phrase) {
-			return true
+// judge gives each statement its verdict.
+func (x *extraction) judge() {
+	x.verdicts = make([]model.Verdict, len(x.Statements))
+	var row model.Row
+	for i := range x.Statements {
+		logits := x.Logits[i]
+		if x.Promising(i) {
+			x.Describe(i, &row)
+			x.Model.Statements.Score(&row, logits[:])
+		}
+		x.verdicts[i] = model.Judge(logits)
+	}
+	x.applyRules()
+	x.applyChoices()
+	x.silenceEchoes()
+}
+
+// memory writes a draft out.
+func (x *extraction) memory(d *draft) memory.Memory {
+	m := memory.Memory{
+		Kind: d.kind, Status: memory.Active, Origin: memory.FromDigest, Confidence: math.Round(d.score*100) / 100,
+		Text: x.render(d.text), Reason: x.render(d.reason), Action: x.render(d.action), Context: x.render(d.context),
+		Question: x.question(d.seed),
+	}
+	// The id comes from the first time that the fact was stated, so that it
+	// stays the same when the chat grows and words it better.
+	stated := append([]int{d.seed}, d.restatements...)
+	slices.Sort(stated)
+	first := x.Of(stated[0])
+	m.ID = memory.NewID(x.Messages[first.Message].ID, strconv.Itoa(stated[0]-first.Start))
+	if len(stated) > maxEvidence {
+		stated = slices.Delete(stated, maxEvidence-1, len(stated)-1)
+	}
+	for _, i := range stated {
+		message := &x.Messages[x.Of(i).Message]
+		if quote := shorten(plain(x.Statements[i].Text), quoteBytes); !slices.Contains(m.Evidence, quote) {
+			m.Evidence = append(m.Evidence, quote)
+		}
+		if source := (memory.Source{Chat: x.ID, Message: message.ID, Time: message.Time, Role: string(message.Role)}); !slices.Contains(m.Sources, source) {
+			m.Sources = append(m.Sources, source)
 		}
 	}
-	return false
+	said := &x.Messages[x.Of(d.seed).Message]
+	m.Time, m.Branch = said.Time, said.Branch
+	return m
 }
 
-// Classify returns the kind of memory that a statement most likely is.
-func Classify(text string) memory.Kind {
-	switch lower := strings.ToLower(text); {
-	case holds(lower, "todo", "still need", "待办"):
-		return memory.Todo
-	case holds(lower, "root cause", "bug", "failed", "根本原因"):
-		return memory.Pitfall
-	case holds(lower, "always", "never", "we use", "统一"):
-		return memory.Convention
-	}
-	return memory.Decision
-}
-
-// Names returns the relative files and the symbols that a text names.
-func Names(text string) (files, symbols []string) {
-	for i, span := range strings.Split(text, "`") {
-		span = strings.TrimSuffix(span, "()")
-		switch {
-		case i%2 == 0 || span == "" || strings.ContainsAny(span, " :") || span[0] == '/' || span[0] == '.':
-		case path.Ext(span) != "":
-			files = append(files, span)
-		default:
-			symbols = append(symbols, span)
+// question returns the prompt that led to statement i, passing over a bare "yes".
+func (x *extraction) question(i int) string {
+	const turnsBack, minTerms = 3, 3
+	turn := x.Of(i).Turn
+	for t := turn; t >= max(0, turn-turnsBack); t-- {
+		prompt := x.Turns[t].Prompt
+		if prompt == x.Statements[i].Passage {
+			return ""
+		}
+		if prompt == prose.None {
+			continue
+		}
+		p := x.Passages[prompt]
+		var said []int
+		for j := p.Start; j < min(p.End, p.Start+3); j++ {
+			if x.Statements[j].Form != prose.Code {
+				said = append(said, j)
+			}
+		}
+		if len(x.Union(said...)) >= minTerms {
+			return shorten(x.render(said), questionBytes)
 		}
 	}
-	return files, symbols
+	return ""
 }

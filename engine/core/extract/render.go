@@ -1,0 +1,169 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"claude-mem/engine/core/extract/prose"
+)
+
+const (
+	// maxEvidence bounds the quotes and sources of one memory.
+	maxEvidence   = 6
+	quoteBytes    = 240
+	questionBytes = 200
+)
+
+// render joins statements into running text, without the marks of lists and emphasis.
+func (x *extraction) render(statements []int) string {
+	var out strings.Builder
+	for n, i := range statements {
+		s := &x.Statements[i]
+		text := plain(s.Text)
+		switch s.Form {
+		case prose.Code:
+			text = "`" + strings.ReplaceAll(s.Text, "`", "'") + "`"
+		case prose.Row:
+			text = cells(text)
+		}
+		if n == 0 {
+			text = opening(text)
+		}
+		stop, semicolon, space := ".", ";", " "
+		if s.Wide > 0 {
+			stop, semicolon, space = "。", "；", ""
+		}
+		last := n == len(statements)-1
+		switch {
+		case last && s.Introduces():
+			text = strings.TrimRight(text, ":： ") + stop
+		case s.Closed() || s.Asks() || s.Introduces():
+		case !last && x.Statements[statements[n+1]].Lead == i:
+			text += ":"
+		case !last && s.Listed() && x.Statements[statements[n+1]].Listed():
+			text = strings.TrimRight(text, ",;，；") + semicolon
+		default:
+			text = strings.TrimRight(text, ",;，；") + stop
+		}
+		out.WriteString(text)
+		if !last {
+			out.WriteString(space)
+		}
+	}
+	return out.String()
+}
+
+// plain drops emphasis, pictograms and the targets of links, and leaves code as it is.
+func plain(text string) string {
+	var out []byte
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case r == '`':
+			size += strings.IndexByte(text[i+1:], '`') + 1
+			out = append(out, text[i:i+size]...)
+		case strings.HasPrefix(text[i:], "**") && !isGlob(text, i):
+			size = 2
+		case r == '[' && linkEnd(text[i:]) > 0:
+			size = linkEnd(text[i:])
+			out = append(out, text[i+1:i+strings.IndexByte(text[i:], ']')]...)
+		case prose.IsEmoji(r) || r == '\uFE0F' || r == '\uFEFF':
+		case unicode.IsSpace(r) || unicode.IsControl(r):
+			if len(out) > 0 && out[len(out)-1] != ' ' {
+				out = append(out, ' ')
+			}
+		default:
+			out = append(out, text[i:i+size]...)
+		}
+		i += size
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func isGlob(text string, i int) bool {
+	return strings.HasPrefix(text[i:], "**/") || i > 0 && text[i-1] == '/'
+}
+
+// linkEnd returns the length of the Markdown link that opens a text, or 0.
+func linkEnd(text string) int {
+	text = text[:min(len(text), 2*quoteBytes)]
+	label := strings.IndexByte(text, ']')
+	if label < 0 || !strings.HasPrefix(text[label:], "](") || !strings.Contains(text[label:], ")") {
+		return 0
+	}
+	return label + strings.IndexByte(text[label:], ')') + 1
+}
+
+// cells reads a table's row as a label and its values.
+func cells(row string) string {
+	var values []string
+	for cell := range strings.SplitSeq(row, "|") {
+		if cell = strings.TrimSpace(cell); strings.Trim(cell, "#0123456789") != "" {
+			values = append(values, cell)
+		}
+	}
+	return strings.Replace(strings.Join(values, "; "), "; ", ": ", 1)
+}
+
+// opening drops what only tied a sentence to its place in the chat, such as "So" or "Fix 2:".
+func opening(text string) string {
+	whole := text
+	for {
+		rest := dropLabel(text)
+		for _, filler := range [...]string{
+			"So, ", "So ", "But ", "And ", "Also, ", "Also ", "However, ", "Additionally, ", "Finally, ", "Then ", "Plus, ", "Therefore, ",
+			"Yes, ", "Yes — ", "OK, ", "Okay, ", "Done — ", "Done: ", "Fixed — ", "Confirmed — ", "Found it: ", "Found it — ", "Got it — ",
+			"Got it, ", "Understood, ", "Understood — ", "You're right — ", "You're right, ", "Good catch — ", "Actually, ", "By the way, ",
+			"btw, ", "[ ] ", "[x] ", "所以", "但是", "不过", "不過", "另外", "此外", "因此", "好的", "对了", "對了", "找到了", "，", "：",
+		} {
+			if len(rest) > len(filler) && strings.EqualFold(rest[:len(filler)], filler) {
+				rest = rest[len(filler):]
+			}
+		}
+		if rest == text {
+			break
+		}
+		text = rest
+	}
+	if word, _, _ := strings.Cut(text, " "); text != whole && whole[0] < 'a' && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz'") == "" {
+		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text
+}
+
+// dropLabel drops a numbered label such as "Option B:" or "方案二：", which means nothing without its list.
+func dropLabel(text string) string {
+	for _, label := range [...]string{
+		"Option ", "Approach ", "Fix ", "Step ", "Issue ", "Bug ", "Problem ", "Finding ", "Phase ", "Task ", "Plan: ", "#",
+		"方案", "选项", "選項", "问题", "問題", "场景", "步骤",
+	} {
+		rest, found := strings.CutPrefix(text, label)
+		if !found {
+			continue
+		}
+		if label == "Plan: " {
+			return rest
+		}
+		rest = strings.TrimLeft(rest, "# ")
+		after := strings.TrimLeft(rest, "0123456789ABCD一二三四")
+		if body := strings.TrimLeft(after, " :：—–-.)、"); after != rest && strings.TrimSpace(after[:len(after)-len(body)]) != "" && body != "" {
+			return body
+		}
+	}
+	return text
+}
+
+// shorten cuts a text to a length, between words if it has any.
+func shorten(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	for !utf8.RuneStart(text[bytes]) && bytes > 0 {
+		bytes--
+	}
+	if space := strings.LastIndexByte(text[:bytes], ' '); space > bytes*3/4 {
+		bytes = space
+	}
+	return text[:bytes] + "…"
+}
