@@ -3,6 +3,8 @@ package reconcile
 import (
 	"slices"
 	"strconv"
+
+	"claude-mem/engine/core/memory"
 )
 
 const (
@@ -37,6 +39,9 @@ func (s *Statement) Keys() []string {
 		for _, t := range s.values(claim) {
 			add('v', uint32(t))
 		}
+	}
+	if s.memory.Kind == memory.Todo {
+		claim = s.task()
 	}
 	for _, pair := range openingPairs(claim) {
 		add('p', pair)

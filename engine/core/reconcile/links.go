@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
 
 	"claude-mem/engine/core/memory"
@@ -12,6 +13,7 @@ func (f *fact) writeLinks() {
 	for _, m := range f.members {
 		if m != head {
 			m.FoldedInto = head.ID
+			head.Reason = cmp.Or(head.Reason, m.Reason)
 			head.Restatements = append(head.Restatements, m.Ref())
 		}
 		if f.successor != nil && (m.Status == memory.Archived || !isRetired(m)) {

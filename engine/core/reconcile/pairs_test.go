@@ -3,6 +3,7 @@ package reconcile_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -104,7 +105,13 @@ func longestMessage(c *transcript.Chat) []memory.Memory {
 }
 
 func TestPairsOfStatements(t *testing.T) {
-	if right, total := score(t, "testdata/pairs.txt", longestMessage); right*10 < total*9 {
-		t.Errorf("%d of %d pairs are right, under 90%%", right, total)
+	paths, _ := filepath.Glob("testdata/pairs-*.txt")
+	if len(paths) == 0 {
+		t.Fatal("no sets of pairs in testdata")
+	}
+	for _, path := range paths {
+		if right, total := score(t, path, longestMessage); right*10 < total*9 {
+			t.Errorf("%s: %d of %d pairs are right, under 90%%", path, right, total)
+		}
 	}
 }

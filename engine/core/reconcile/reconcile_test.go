@@ -111,6 +111,16 @@ var stories = []struct {
 	{"b<a", []string{"todo|We still need to add retries to the webhook sender.", "Added retries to the webhook sender, with backoff."}},
 	{"b<a", []string{"todo|TODO: remove the legacy export endpoint.", "Removed the legacy export endpoint."}},
 	{"b<a", []string{"todo|还需要给登录接口加限流。", "登录接口已经加上限流，每分钟五次。"}},
+	{"b<a", []string{"todo|Failed deliveries are lost for now; we still need to add retry logic to the webhook sender.", "The webhook sender now retries five times."}},
+	{"b<a", []string{"todo|The orders endpoint has no pagination yet.", "Implemented cursor pagination for the orders endpoint."}},
+	{"b<a", []string{"todo|Next we should migrate the avatars from disk to S3.", "Migrated the avatars from disk to S3."}},
+	{"b<a", []string{"todo|TODO: write tests for `parseInvoice`.", "Added table tests for `parseInvoice`."}},
+	{"b<a", []string{"todo|待辦：匯出功能還沒有分頁，之後要補上。", "匯出功能已經加上分頁。"}},
+	{"a b", []string{"todo|TODO: write tests for `parseInvoice`.", "Added table tests for `parseReceipt`."}},
+	{"a b", []string{"todo|TODO: remove the legacy export endpoint.", "Fixed a crash in the legacy export endpoint."}},
+	{"a b", []string{"todo|Add retries to the webhook sender, and add an alert for dead letters.", "Added retries to the webhook sender."}},
+	{"a b", []string{"todo|还需要给登录接口加限流。", "注册接口已经加上限流。"}},
+	{"b<a", []string{"We use lodash in the checkout widget.", "We removed lodash from the checkout widget."}},
 	{"a b", []string{"todo|We still need to add retries to the webhook sender.", "Added logging to the webhook sender."}},
 	{"a b", []string{"todo|Add retries to the webhook sender.", "We have not added retries to the webhook sender."}},
 	{"a b", []string{"Added retries to the webhook sender.", "todo|Add retries to the webhook sender."}},
@@ -158,7 +168,7 @@ func TestSettingsDecideFolding(t *testing.T) {
 		"a b c": {Threshold: reconcile.DefaultThreshold},
 	} {
 		const rule = "Invoices are rounded half-even because the ledger rounds that way"
-		ms := story(rule, rule, rule+" everywhere")
+		ms := story(rule, rule, rule+" internally")
 		if reconcile.All(ms, o); summary(ms) != want {
 			t.Errorf("%+v: got %q, want %q", o, summary(ms), want)
 		}

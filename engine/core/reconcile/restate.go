@@ -5,9 +5,13 @@ import "slices"
 const (
 	// minSimilarity is the lowest threshold that has any effect. Below it,
 	// statements share a subject at most.
-	minSimilarity = 0.6
+	minSimilarity = 0.7
 	// sameOverlap is the overlap of terms that counts as DefaultThreshold.
-	sameOverlap = 0.78
+	sameOverlap = 0.76
+	// doubtful is the most for statements that fold only under a lowered threshold.
+	doubtful = 0.8
+	// sameClaim is the most for statements whose reasons differ.
+	sameClaim = 0.9
 )
 
 // similarity says how nearly two statements say the same, from 0 to 1. It is 0
@@ -16,15 +20,27 @@ func similarity(older, newer *Statement) float64 {
 	if older.memory.Text == newer.memory.Text {
 		return 1
 	}
-	overlap := older.all.overlap(newer.all)
-	// A rule is often repeated without its reason.
-	if len(newer.reasons) == 0 && len(newer.claim) > 0 && slices.Equal(older.claim, newer.claim) {
-		return max(scale(overlap), DefaultThreshold) * agreement(older.claimOnly(), newer)
+	alike := wording(older, newer)
+	// A rule is the same rule when it comes back without its reason or with another.
+	// A finding is not: there the reason is what was found.
+	settles := len(newer.choice)+len(newer.numbers) > 0 && !older.isFinding() && !newer.isFinding()
+	if len(older.reasons)+len(newer.reasons) > 0 && (len(newer.reasons) == 0 || settles) &&
+		scale(older.claim.overlap(newer.claim)) >= minSimilarity && newer.exact.within(older.known) {
+		alike = max(alike, min(wording(older.claimOnly(), newer.claimOnly()), sameClaim))
 	}
-	if scale(overlap) < minSimilarity {
+	return alike
+}
+
+func wording(a, b *Statement) float64 {
+	alike := scale(a.all.overlap(b.all))
+	if alike < minSimilarity || !agree(a, b) {
 		return 0
 	}
-	return scale(overlap) * agreement(older, newer)
+	// In a short claim every word counts: "in tests" is not "in unit tests".
+	if spare := (a.claim.words() + b.claim.words() - 6) / 4; a.claim.beyond(b.all)+b.claim.beyond(a.all) > max(0, spare) {
+		return min(alike, doubtful)
+	}
+	return alike
 }
 
 func scale(overlap float64) float64 { return 1 - (1-overlap)*(1-DefaultThreshold)/(1-sameOverlap) }
@@ -36,16 +52,20 @@ func (s *Statement) claimOnly() *Statement {
 	return &short
 }
 
-// agreement is 1 when nothing but wording sets two statements apart, and else 0.
-func agreement(a, b *Statement) float64 {
-	if !a.exact.within(b.all) || !b.exact.within(a.all) || !sameDenials(a, b) || substitutes(a, b) || swapsRoles(a, b) || a.says(hedge) != b.says(hedge) {
-		return 0
+// agree reports whether nothing but wording sets two statements apart.
+func agree(a, b *Statement) bool {
+	return a.exact.within(b.all) && b.exact.within(a.all) && a.says(hedge) == b.says(hedge) && sameDenials(a, b) &&
+		!narrows(a, b) && !narrows(b, a) && !substitutes(a, b) && !swapsRoles(a, b)
+}
+
+// narrows reports whether a is b with a restriction, such as "in staging".
+func narrows(a, b *Statement) bool {
+	for i := 1; i < len(a.tokens); i++ {
+		if t := a.tokens[i]; a.tokens[i-1].cue == preposition && t.cue == content && !t.inReason && !b.all.has(t.term) {
+			return b.claim.within(a.all)
+		}
 	}
-	// In a short claim every word narrows it: "in tests" is not "in unit tests".
-	if a.claim.beyond(b.all)+b.claim.beyond(a.all) > (a.claim.words()+b.claim.words())/8 {
-		return 0
-	}
-	return 1
+	return false
 }
 
 // sameDenials reports whether both statements say no as often, and to the same things.

@@ -59,6 +59,19 @@ func assignRoles(clause []token) {
 	for part := range slices.Chunk(clause, maxClause) {
 		assignChoices(part)
 		assignDenials(part)
+		assignFinalValue(part)
+	}
+}
+
+// assignFinalValue takes the end of "branches start from main" or "the queue is
+// Kafka" for a choice, if the clause has made no other.
+func assignFinalValue(clause []token) {
+	start, value := lastPhrase(clause)
+	if len(value) == 0 || value[0].class >= number || slices.ContainsFunc(clause, func(t token) bool { return t.role != stated || t.class == number }) {
+		return
+	}
+	if start > 1 && (clause[start-1].cue == from || value[0].class == name && hasCue(clause[start-1:start], to, copula, with)) {
+		assign(value, chosen)
 	}
 }
 
@@ -70,7 +83,7 @@ func assignChoices(clause []token) {
 		case use:
 			assign(phrase(after), chosen)
 		case from:
-			if moves && hasCue(clause, to, copula, use) {
+			if moves && (hasCue(after, to, copula, use) || hasCue(before, to)) {
 				assign(phrase(after), rejected)
 			}
 		case to, copula, back:
@@ -78,7 +91,8 @@ func assignChoices(clause []token) {
 				assign(phrase(after), chosen)
 			}
 			// In "把 X 换成 Y" only a name can be the old choice: other words are the matter.
-			if i > 1 && before[i-1].cue == move && before[i-2].class == name && len(after) > 0 && after[0].class == name && clause[0].cue == filler {
+			if i > 1 && before[i-1].cue == move && before[i-2].class == name && len(after) > 0 && after[0].class == name && clause[0].cue == filler ||
+				i > 1 && before[i-1].cue == move && before[i-2].class == number && !hasCue(before, from) {
 				assign(before[i-2:i-1], rejected)
 			}
 		case with:
@@ -92,6 +106,9 @@ func assignChoices(clause []token) {
 		case replace:
 			assignReplacement(before, after)
 		case instead:
+			if !hasCue(before, use) {
+				assignLast(before, chosen)
+			}
 			assign(phrase(after), rejected)
 		}
 	}
@@ -99,7 +116,7 @@ func assignChoices(clause []token) {
 
 func assignReplacement(before, after []token) {
 	if len(after) > 0 && (after[0].cue == with || after[0].cue == copula || after[0].cue == to) {
-		assign(lastPhrase(before), rejected)
+		assignLast(before, rejected)
 		assign(phrase(after[1:]), chosen)
 		return
 	}
@@ -107,7 +124,7 @@ func assignReplacement(before, after []token) {
 	if i := slices.IndexFunc(after, func(t token) bool { return t.cue == with }); i >= 0 {
 		assign(phrase(after[i+1:]), chosen)
 	} else {
-		assign(lastPhrase(before), chosen)
+		assignLast(before, chosen)
 	}
 }
 
@@ -117,9 +134,15 @@ func assignDenials(clause []token) {
 			continue
 		}
 		rest := clause[i+1:]
-		// "Dropped X in favour of Y" and "不用 X 改用 Y" turn without a comma.
-		for j := 1; j < len(rest); j++ {
-			if (rest[j].cue == use || rest[j].cue == move) && t.cue != formerly && rest[j-1].class == name {
+		if t.cue == drop && i > 0 && clause[i-1].cue == copula {
+			assignLast(clause[:i], rejected)
+			continue
+		}
+		for j := 1; j < len(rest) && t.cue != formerly; j++ {
+			// "Dropped X in favour of Y" and "不用 X 改用 Y" turn without a comma,
+			// and "removed X from Y" does not deny Y.
+			turns := rest[j].cue == use || rest[j].cue == move || t.cue == drop && rest[j].cue == from
+			if last := rest[j-1]; turns && (last.class == name || t.cue == drop && last.class == word && last.cue == content) {
 				rest = rest[:j]
 			}
 		}
@@ -154,8 +177,13 @@ func phrase(tokens []token) []token {
 	return tokens
 }
 
-// lastPhrase returns the last tokens that name one thing.
-func lastPhrase(tokens []token) []token {
+func assignLast(tokens []token, r role) {
+	_, last := lastPhrase(tokens)
+	assign(last, r)
+}
+
+// lastPhrase returns the last tokens that name one thing, and where they start.
+func lastPhrase(tokens []token) (int, []token) {
 	end := len(tokens)
 	for end > 0 && tokens[end-1].class == nothing {
 		end--
@@ -164,5 +192,5 @@ func lastPhrase(tokens []token) []token {
 	for start > 0 && end-start < maxPhrase && tokens[start-1].class == tokens[end-1].class {
 		start--
 	}
-	return tokens[start:end]
+	return start, tokens[start:end]
 }

@@ -22,7 +22,9 @@ type Statement struct {
 	// choice and numbers are the values that the claim affirms, and matter is the
 	// rest of it: what those values are for.
 	choice, numbers, matter set
-	denials                 []denial
+	// subject is the matter without the remarks that follow the first value.
+	subject set
+	denials []denial
 	// cues has a bit for each cue in the claim.
 	cues uint32
 }
@@ -54,6 +56,7 @@ func Prepare(m *memory.Memory) *Statement {
 	s.choice = collect(claim, func(t token) bool { return t.role == chosen && t.cue != light || t.role == stated && t.family != 0 })
 	s.numbers = collect(claim, func(t token) bool { return !t.isDenied() && (t.class == number || t.class == unit) })
 	s.matter = collect(claim, isMatter)
+	s.subject = collect(withoutRemarks(claim), isMatter)
 	for _, t := range claim {
 		s.cues |= 1 << t.cue
 	}
@@ -63,6 +66,18 @@ func Prepare(m *memory.Memory) *Statement {
 
 func (s *Statement) claimTokens() []token {
 	return slices.DeleteFunc(slices.Clone(s.tokens), func(t token) bool { return t.inReason })
+}
+
+// withoutRemarks cuts a claim after the clause of its first value, unless the
+// next clause restricts it, as "for admins" does.
+func withoutRemarks(claim []token) []token {
+	value := slices.IndexFunc(claim, func(t token) bool { return !t.isDenied() && (t.class == number || t.role == chosen) })
+	for i := value + 1; value >= 0 && i+1 < len(claim); i++ {
+		if (claim[i].cue == pause || claim[i].cue == stop) && claim[i+1].cue != preposition && slices.ContainsFunc(claim[:i], isMatter) {
+			return claim[:i]
+		}
+	}
+	return claim
 }
 
 func isMatter(t token) bool {

@@ -20,10 +20,18 @@ const maxLost = 3
 
 // supersedes says how sure it is that newer changes what older says, or 0.
 func supersedes(older, newer *Statement) float64 {
-	if newer.says(hedge, todo) || older.claim.shared(newer.claim) == 0 && !areRivals(older, newer) {
+	if newer.says(hedge, todo) || older.says(hedge) || older.claim.shared(newer.claim) == 0 && !areRivals(older, newer) {
+		return 0
+	}
+	// Within one chat a thing is said many times in many ways, and a change of mind is announced.
+	if isSameChat(older.memory, newer.memory) && !newer.announcesChange() && !areRivals(older, newer) {
 		return 0
 	}
 	return max(givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer))
+}
+
+func isSameChat(a, b *memory.Memory) bool {
+	return len(a.Sources) > 0 && len(b.Sources) > 0 && a.Sources[0].Chat != "" && a.Sources[0].Chat == b.Sources[0].Chat
 }
 
 // isFinding reports whether a memory tells what happened. That stays true when
@@ -32,8 +40,7 @@ func (s *Statement) isFinding() bool { return s.memory.Kind == memory.Pitfall }
 
 // givesUp handles a newer statement that denies what the older affirms.
 func givesUp(older, newer *Statement) (sureness float64) {
-	// "Use X, not Y" does not change a memory that has X already.
-	if older.isFinding() || len(newer.choice) > 0 && newer.choice.within(older.affirmed) || newer.isFinding() && !newer.announcesChange() {
+	if older.isFinding() || newer.isFinding() && !newer.announcesChange() || hasChoiceOf(older, newer) {
 		return 0
 	}
 	for _, d := range newer.denials {
@@ -47,16 +54,27 @@ func givesUp(older, newer *Statement) (sureness float64) {
 		case lost > maxLost:
 		case len(d.scope) == 0 && d.terms.words() <= 2:
 			// "We moved from Jest to Vitest" speaks for the whole project.
-			if older.choice.shared(given) > 0 && (lost == 0 || newer.says(move, replace, drop, change) || areRivals(older, newer) && lost <= 2) || lost == 0 && d.named {
+			if len(older.choice) > 0 && older.choice.within(d.terms) && newer.matter.beyond(older.known) <= maxLost && (lost == 0 || newer.says(move, replace, drop, change) || areRivals(older, newer) && lost <= 2) ||
+				lost == 0 && d.named && newer.matter.beyond(older.known) <= maxLost {
 				sureness = sure
 			}
 		case narrower == 0 && lost == 0, narrower == 0 && newer.announcesChange() && d.scope.words()+d.terms.words() >= lost:
 			sureness = sure
-		case lost == 0 && d.named && older.choice.shared(given) > 0 && newer.announcesChange() && narrower <= 1:
+		case older.choice.shared(given) > 0 && (narrower == 0 && lost <= 2 && len(newer.choice) > 0 || lost == 0 && d.named && newer.announcesChange() && narrower <= 1):
 			sureness = max(sureness, vague)
 		}
 	}
 	return sureness
+}
+
+// hasChoiceOf reports whether s affirms what other chooses. "Use X, not Y" then changes nothing.
+func hasChoiceOf(s, other *Statement) bool {
+	choice := other.choice
+	for _, d := range other.denials {
+		choice = choice.without(d.terms)
+	}
+	held := choice.without(choice.without(s.affirmed))
+	return len(held) > 0 && (len(held) == len(choice) || held.shared(other.exact) > 0)
 }
 
 func (s *Statement) denies(terms set) bool {
@@ -65,7 +83,7 @@ func (s *Statement) denies(terms set) bool {
 
 // takesUp handles a newer statement that affirms what the older denies.
 func takesUp(older, newer *Statement) float64 {
-	if len(older.choice) > 0 && older.choice.within(newer.affirmed) || older.isFinding() || newer.isFinding() {
+	if hasChoiceOf(newer, older) || older.isFinding() || newer.isFinding() {
 		return 0
 	}
 	for _, d := range older.denials {
@@ -84,60 +102,66 @@ func takesUp(older, newer *Statement) float64 {
 
 // changesNumber handles another number for the same matter.
 func changesNumber(older, newer *Statement) float64 {
-	if older.numbers.within(newer.numbers) || newer.numbers.within(older.numbers) || older.isFinding() || newer.says(also) ||
+	if older.numbers.within(newer.numbers) || newer.numbers.within(older.numbers) || older.isFinding() || newer.says(also) || deniesOther(older, newer) ||
 		older.dimension() != newer.dimension() && older.dimension() != 0 && newer.dimension() != 0 {
 		return 0
-	}
-	// The newer may name the old number, and then it has to be this memory's.
-	for _, d := range newer.denials {
-		if !d.terms.within(older.claim) {
-			return 0
-		}
 	}
 	was, is := older.affirmedMatter(), newer.affirmedMatter()
 	lost, extra := was.beyond(newer.known), is.beyond(older.known)
 	switch {
 	case was.shared(is) == 0 || extra > 0 || len(older.denials) > 0 && !older.announcesChange():
 		return 0
-	case slices.Equal(was, is) && (newer.announcesChange() || !newer.isFinding()):
+	case slices.Equal(was, is) && older.matter.beyond(newer.known) <= maxLost+1 && (newer.announcesChange() || !newer.isFinding()):
 		return sure
-	case newer.announcesChange() && lost <= maxLost && is.beyond(was) <= 1:
+	case newer.announcesChange() && max(lost, older.matter.beyond(newer.known)) <= maxLost && is.beyond(was) <= 1:
 		return vague
 	}
 	return 0
 }
 
+// deniesOther reports whether newer names what it replaces, and that is not in older.
+func deniesOther(older, newer *Statement) bool {
+	return slices.ContainsFunc(newer.denials, func(d denial) bool { return !d.terms.within(older.claim) })
+}
+
 // affirmedMatter is the matter of a claim whose value is a number, so that its choices are part of it.
 func (s *Statement) affirmedMatter() set {
-	return collect(s.tokens, func(t token) bool {
-		return !t.inReason && !t.isDenied() && t.cue != light && t.cue != places && (t.class == word || t.class == name)
+	return collect(withoutRemarks(s.claimTokens()), func(t token) bool {
+		return !t.isDenied() && t.cue != light && t.cue != places && (t.class == word || t.class == name)
 	})
 }
 
-// dimension is that of the first unit in the claim, or 0.
+// counting is the dimension of a number of things, such as "10 files".
+const counting = 255
+
+// dimension is that of the first number that the claim affirms, or 0 for a bare number.
 func (s *Statement) dimension() uint8 {
-	for _, t := range s.tokens {
-		if t.dimension != 0 && !t.inReason {
-			return t.dimension
-		}
+	i := slices.IndexFunc(s.tokens, func(t token) bool { return t.class == number && !t.inReason && !t.isDenied() })
+	switch {
+	case i < 0:
+		return 0
+	case i+1 < len(s.tokens) && s.tokens[i+1].class == word:
+		return counting
 	}
-	return 0
+	return s.tokens[i].dimension
 }
 
 // changesChoice handles another choice for the same matter, when the old one goes unmentioned.
 func changesChoice(older, newer *Statement) float64 {
 	was, is := older.choice.without(newer.affirmed), newer.choice.without(older.affirmed)
-	if len(was) == 0 || len(is) == 0 || older.isFinding() || newer.isFinding() || newer.says(also) || was.shared(older.numbers)+is.shared(newer.numbers) > 0 {
+	if len(was) == 0 || len(is) == 0 || older.isFinding() || newer.isFinding() || newer.says(also, allows) || was.shared(older.numbers)+is.shared(newer.numbers) > 0 {
 		return 0
 	}
-	lost, extra := older.matter.beyond(newer.known), newer.matter.beyond(older.known)
-	same := older.matter.shared(newer.matter)
+	lost, extra := older.subject.beyond(newer.known), newer.subject.beyond(older.known)
+	same := older.subject.shared(newer.subject)
 	switch {
+	case older.matter.beyond(newer.known) > maxLost+1:
+		return 0
 	case areRivals(older, newer) && (lost == 0 && extra == 0 || newer.announcesChange() && (len(newer.matter) == 0 && lost <= 2 || len(older.matter) == 0 && extra <= 1)):
 		return sure
-	case same == 0 || extra > 0:
+	case same == 0 || extra > 0 || deniesOther(older, newer):
 		return 0
-	case lost == 0 && (newer.announcesChange() || was.within(older.exact) && is.within(newer.exact)):
+	case lost == 0 && (newer.announcesChange() && (same >= 2 || was.words()+is.words() <= 3) || older.says(use, places) && newer.says(use, places) && was.within(older.exact) && is.within(newer.exact)):
 		return sure
 	case newer.announcesChange() && lost <= 1 && same >= 2:
 		return vague

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,7 +38,7 @@ type token struct {
 // when words change places.
 func tokenize(s string) []token {
 	s = text.Simplify(s)
-	t := tokenizer{text: s, entries: lexicon(), tokens: make([]token, 0, len(s)/4)}
+	t := tokenizer{text: s, dictionary: lexicon(), tokens: make([]token, 0, len(s)/4)}
 	t.chinese = strings.ContainsFunc(s, isHan)
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRuneInString(s[i:])
@@ -47,16 +48,16 @@ func tokenize(s string) []token {
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			i = t.chunk(i)
 		default:
-			t.punctuation(r)
 			i += size
+			t.punctuation(r, s[i:])
 		}
 	}
 	return t.tokens
 }
 
 type tokenizer struct {
+	dictionary
 	text    string
-	entries map[string]entry
 	tokens  []token
 	chinese bool
 	inCode  bool
@@ -77,7 +78,7 @@ func (t *tokenizer) mark(cues ...cue) {
 	}
 }
 
-func (t *tokenizer) punctuation(r rune) {
+func (t *tokenizer) punctuation(r rune, rest string) {
 	switch {
 	case r == '`':
 		t.inCode = !t.inCode
@@ -92,6 +93,8 @@ func (t *tokenizer) punctuation(r rune) {
 		t.mark(stop)
 	case strings.ContainsRune(",;:()—–，；：（）、", r):
 		t.mark(pause)
+	case r == '→' && t.last().class >= number && strings.IndexAny(strings.TrimLeft(rest, " `*"), "0123456789") == 0:
+		t.mark(move, to)
 	case r == '#':
 		t.mark(label)
 	}
@@ -113,6 +116,9 @@ func (t *tokenizer) han(start int) (end int) {
 	}
 	phrase := t.text[start:end]
 	e := t.entries[phrase]
+	if phrase == "避免" && t.last().cue == pause {
+		e.cue = because
+	}
 	if e.meaning != "" || e.cue != content && e.cue != light && e.cue != places && e.cue != label {
 		t.known(phrase, e)
 		return end
@@ -133,10 +139,18 @@ func (t *tokenizer) chunk(start int) int {
 		return end
 	}
 	if digits, suffix := splitNumber(plain); digits != "" {
+		if t.last().cue == stop && suffix == "" && end < len(t.text) && strings.ContainsRune(".)", rune(t.text[end])) {
+			return end // It numbers an item of a list.
+		}
 		t.number(digits)
 		if suffix != "" {
 			t.word(suffix)
 		}
+		return end
+	}
+	// "One" counts only before what it counts.
+	if rest := t.text[end:]; plain == "one" && strings.HasPrefix(rest, " ") && !strings.HasPrefix(rest, " of ") && t.last().cue != filler {
+		t.number("1")
 		return end
 	}
 	if t.entries[plain].opens {
@@ -154,7 +168,10 @@ func (t *tokenizer) chunk(start int) int {
 		t.name(plain)
 	default:
 		for part := range strings.SplitSeq(plain, "-") {
-			t.word(part)
+			// The "in" of "built-in" is no preposition.
+			if c := t.entries[part].cue; part == plain || c != preposition && c != to && c != with && c != back {
+				t.word(part)
+			}
 		}
 	}
 	return end
@@ -188,7 +205,7 @@ func withoutApostrophe(s string) string {
 // phrase reads the longest phrase of the lexicon that starts with a word, and returns where it ends.
 func (t *tokenizer) phrase(phrase string, end int) (phraseEnd int) {
 	const maxWords = 4
-	var found cue
+	var found string
 	for range maxWords - 1 {
 		next := end + 1
 		if next >= len(t.text) || t.text[end] != ' ' {
@@ -198,22 +215,34 @@ func (t *tokenizer) phrase(phrase string, end int) (phraseEnd int) {
 			break
 		}
 		phrase += "_" + strings.ToLower(t.text[next:end])
-		if e, known := t.entries[phrase]; known {
-			found, phraseEnd = e.cue, end
+		if _, known := t.entries[phrase]; known {
+			found, phraseEnd = phrase, end
 		}
 	}
-	if phraseEnd > 0 {
-		t.mark(found)
+	if found != "" {
+		t.known(found, t.entries[found])
 	}
 	return phraseEnd
 }
 
 func (t *tokenizer) word(plain string) {
-	if digits := englishNumber(plain); digits != "" {
+	switch digits := englishNumber(plain); {
+	case digits != "":
 		t.number(digits)
-		return
+	case plain == "as" && t.last().cue == pause:
+		t.mark(because)
+	case plain == "off" && t.recently(move):
+		t.mark(from)
+	case plain == "over" && t.recently(use):
+		t.mark(instead)
+	default:
+		t.known(plain, t.entries[plain])
 	}
-	t.known(plain, t.entries[plain])
+}
+
+// recently reports whether a cue is among the last few tokens.
+func (t *tokenizer) recently(c cue) bool {
+	return hasCue(t.tokens[max(0, len(t.tokens)-maxPhrase-1):], c)
 }
 
 func (t *tokenizer) known(plain string, e entry) {
@@ -225,7 +254,7 @@ func (t *tokenizer) known(plain string, e entry) {
 		if e.meaning != "" {
 			plain = e.meaning
 		}
-		if stem := stemOf(plain); stem != 0 {
+		if stem := t.stem(plain); stem != 0 {
 			t.tokens = append(t.tokens, token{term: stem, class: word, cue: e.cue})
 		}
 	default:
@@ -234,16 +263,17 @@ func (t *tokenizer) known(plain string, e entry) {
 }
 
 func (t *tokenizer) name(plain string) {
-	e := t.entries[plain]
-	if e.meaning != "" {
-		plain = e.meaning
-	}
 	// A name of one word must equal that word where it opens a sentence.
-	id := newTerm(plain)
-	if !strings.ContainsFunc(plain, func(r rune) bool { return !unicode.IsLetter(r) }) && stemOf(plain) != 0 {
-		id = stemOf(plain)
+	var id term
+	if !strings.ContainsFunc(plain, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		id = t.stem(plain)
 	}
-	t.tokens = append(t.tokens, token{term: id, class: name, family: e.family})
+	t.tokens = append(t.tokens, token{term: cmp.Or(id, newTerm(plain)), class: name, family: t.entries[plain].family})
+}
+
+func (t *tokenizer) stem(plain string) term {
+	stem := stemOf(plain)
+	return cmp.Or(t.meanings[stem], stem)
 }
 
 func (t *tokenizer) number(digits string) {
@@ -257,7 +287,7 @@ func (t *tokenizer) number(digits string) {
 // stemOf returns the term of a word, or 0 for a word that says nothing.
 func stemOf(plain string) (stem term) {
 	switch plain {
-	case "before", "after", "above", "below", "same", "other", "more", "most", "until", "once", "all":
+	case "before", "after", "above", "below", "same", "other", "more", "most", "until", "once", "some":
 		// A search can do without these, but they change what is claimed.
 		return newTerm(plain)
 	}
