@@ -17,10 +17,10 @@ import (
 	"claude-mem/engine/core/transcript"
 )
 
-const secretPrompt = `{"type":"user","uuid":"secret","sessionId":"s","message":{"content":"Use postgres://app:Zq81mmKw7@db.example/shop from now on."}}` + "\n"
+const secretPrompt = `{"type":"user","uuid":"secret","sessionId":"s","message":{"content":"Send struct{}{} to stop. Use postgres://app:Zq81mmKw7@db.example/shop from now on."}}` + "\n"
 
 // digest reads on from an earlier result, and stores the chat as the engine does.
-func digest(t *rapid.T, file string, from *transcript.Resume) (*transcript.Chat, *transcript.Resume) {
+func digest(t rapid.TB, file string, from *transcript.Resume) (*transcript.Chat, *transcript.Resume) {
 	if from != nil {
 		file = file[from.Cursor.Offset:]
 	}
@@ -79,6 +79,17 @@ func TestResumingEqualsReadingAtOnce(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALineMayBeHalfWrittenAnywhere(t *testing.T) {
+	file := strings.Replace(secretPrompt, `"secret"`, `"first"`, 1) + secretPrompt
+	want, _ := digest(t, file, nil)
+	for size := range len(file) {
+		_, from := digest(t, file[:size], nil)
+		if got, _ := digest(t, file, from); !reflect.DeepEqual(got, want) {
+			t.Fatalf("after %q: %+v", file[:size], got)
+		}
+	}
 }
 
 func TestAStaleCursorIsRefused(t *testing.T) {

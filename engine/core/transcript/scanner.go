@@ -188,6 +188,9 @@ func (s *scanner) skipToGlued() {
 
 // standsAlone tells a record from an object inside the broken one.
 func (s *scanner) standsAlone(size int) bool {
+	if len(s.tape.nodes) == 1 {
+		return false // An empty object is code in a string, such as struct{}{}.
+	}
 	if size == len(s.rest) {
 		record := value{tape: &s.tape}
 		if isRecord := record.get("timestamp").exists() && record.either("sessionId", "payload").exists(); !s.fill() {
