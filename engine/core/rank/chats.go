@@ -91,7 +91,7 @@ func (q *query) chatCandidates(src ChatSource, o Options) ([]*chatMatch, error) 
 			if m.ChatInfo, err = src.Chat(key >> passageBits); err != nil {
 				return nil, err
 			}
-			if byKey[key>>passageBits] = m; !m.End.Before(o.Since) {
+			if byKey[key>>passageBits] = m; m.ID != "" && !m.End.Before(o.Since) {
 				matches = append(matches, m)
 			}
 		}

@@ -78,15 +78,11 @@ func NewIndex(memories []*memory.Memory) *Index {
 
 // Memories implements Source.
 func (x *Index) Memories(keys []int64) ([]*memory.Memory, error) {
-	var found []*memory.Memory
-	seen := map[*memory.Memory]bool{}
-	for _, key := range keys {
-		for m := x.memories[key]; m != nil && !seen[m]; m = x.byID[successor(m)] {
-			seen[m] = true
-			found = append(found, m)
-		}
+	asked := make([]*memory.Memory, len(keys))
+	for i, key := range keys {
+		asked[i] = x.memories[key]
 	}
-	return found, nil
+	return WithSuccessors(asked, x.byID), nil
 }
 
 // ChatIndex is a ChatSource that lives in memory.
@@ -104,7 +100,7 @@ func NewChatIndex(chats []*transcript.Chat) *ChatIndex {
 		x.chats = append(x.chats, ChatInfo{ID: c.ID, Title: c.Title, Time: start, End: end})
 		for i, p := range Passages(c) {
 			key := PassageKey(int64(chatKey), i)
-			x.add(key, strings.Fields(string(AppendPassageTerms(nil, "", p))))
+			x.add(key, strings.Fields(PassageTerms(p)))
 			x.passages[key] = p
 		}
 	}

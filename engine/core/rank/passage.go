@@ -31,13 +31,15 @@ type ChatInfo struct {
 	Title   string    `json:"title"`
 	Time    time.Time `json:"time"`
 	// End is the time of its last message.
-	End time.Time `json:"-"`
+	End  time.Time `json:"end"`
+	Path string    `json:"path,omitempty"`
 }
 
 // ChatSource holds the passages of one project's chats, each under its
-// PassageKey with the terms of AppendPassageTerms. Size counts passages.
+// PassageKey with its PassageTerms. Size counts passages.
 type ChatSource interface {
 	Postings
+	// Chat describes a chat. One that may not be shown has no ID.
 	Chat(chatKey int64) (ChatInfo, error)
 	// Passages returns at least those of the passages with these keys that exist.
 	Passages(keys []int64) (map[int64]Passage, error)
@@ -116,15 +118,15 @@ func runeStart(s string, i int) int {
 	return max(i, 0)
 }
 
-// AppendPassageTerms appends the terms to store a passage under, each after
-// prefix and before a space. It leaves repeats in, because that is faster.
-func AppendPassageTerms(terms []byte, prefix string, p Passage) []byte {
-	if !p.Time.IsZero() {
-		terms = append(terms, prefix+dayTerm(p.Time)+" "...)
-	}
-	prefix += inStatement
+// PassageTerms returns the terms to store a passage under, joined by spaces.
+// It leaves repeats in, because that is faster.
+func PassageTerms(p Passage) string {
+	var terms strings.Builder
+	terms.Grow(len(p.Text))
+	terms.WriteString(dayTerm(p.Time))
 	text.Scan(p.Text, func(t text.Token) {
-		terms = append(append(append(terms, prefix...), t.Term...), ' ')
+		terms.WriteString(" " + inStatement)
+		terms.Write(t.Term)
 	})
-	return terms
+	return terms.String()
 }

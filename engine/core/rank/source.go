@@ -38,6 +38,19 @@ type Source interface {
 	Memories(keys []int64) ([]*memory.Memory, error)
 }
 
+// WithSuccessors returns the memories that are not nil, and those that their
+// FoldedInto and SupersededBy lead to, each once.
+func WithSuccessors(memories []*memory.Memory, byID map[string]*memory.Memory) (all []*memory.Memory) {
+	seen := map[*memory.Memory]bool{}
+	for _, m := range memories {
+		for ; m != nil && !seen[m]; m = byID[successor(m)] {
+			seen[m] = true
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
 // The first letter of an index term says where the rest of it was found.
 const (
 	inStatement = "s"
