@@ -38,14 +38,14 @@ type Memory struct {
 	// Author names who wrote or last changed a shared memory.
 	Author string `json:"author,omitempty"`
 	// Confidence is the extractor's score, from 0 to 1. It is 0 for other origins.
-	Confidence float64 `json:"confidence,omitempty"`
+	Confidence float64 `json:"confidence,omitzero"`
 	// Replaces lists the memories that this one was declared to replace.
 	Replaces []string `json:"replaces,omitempty"`
 	// Reviewed is set once the user has looked at the memory and kept it.
-	Reviewed bool `json:"reviewed,omitempty"`
-	Shared   bool `json:"shared,omitempty"`
+	Reviewed bool `json:"reviewed,omitzero"`
+	Shared   bool `json:"shared,omitzero"`
 	// Edited is set when the file is no longer as claude-mem wrote it.
-	Edited bool `json:"edited,omitempty"`
+	Edited bool `json:"edited,omitzero"`
 
 	Links
 }
