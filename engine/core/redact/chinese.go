@@ -41,7 +41,7 @@ func (f *finder) saidInChinese(kind label, labelEnd int) {
 	for i, n := labelEnd, 0; i < len(f.text) && n < chineseReach; n++ {
 		i = skip(f.text, i, func(c byte) bool { return isBlank(c) || c == '*' && i == labelEnd })
 		if link := leading(f.text[i:], chineseLinks); link != "" {
-			linked, i = link != "用" || linked, i+len(link)
+			linked, i = true, i+len(link)
 			if kind == passwordLabel && n == 0 && f.hanPassword(i) {
 				return
 			}
@@ -49,9 +49,11 @@ func (f *finder) saidInChinese(kind label, labelEnd int) {
 			continue
 		}
 		if v := f.valueAt(i); v.text != "" {
-			// "密码是bcrypt加密的" goes on after the word, and "密码是hunter，" does not.
+			// In "密码是 X 加密的" the word describes the password.
+			describes := leading(f.text[skip(f.text, v.next, isBlank):], "加密 哈希 雜湊 散列 编码 編碼 格式 算法 类型 類型 字段 欄位 的 存 保存 来 來 做 进行 進行 生成 管理 位 个 個 提供 里 中") != ""
 			following, _ := utf8.DecodeRuneInString(f.text[skip(f.text, v.next, isBlank):])
-			if f.addIf(v, isOpaque(v.text) || (linked || n <= 2) && v.fits(kind, linked && !unicode.IsLetter(following))) {
+			alone := !describes && f.endsClause(v.next) && (linked || n == 0 && !unicode.IsLetter(following))
+			if f.addIf(v, isOpaque(v.text) || (linked || n <= 2) && v.fits(kind, alone)) {
 				return
 			}
 			linked, i = false, v.next
@@ -69,7 +71,7 @@ func (f *finder) saidInChinese(kind label, labelEnd int) {
 // and hold none of the words with which a sentence describes a password.
 func (f *finder) hanPassword(start int) bool {
 	rest := window(f.text, start, 3*chineseReach)
-	length := strings.IndexFunc(rest+".", func(r rune) bool { return !unicode.Is(unicode.Han, r) })
+	length := lengthUntil(rest, func(r rune) bool { return !unicode.Is(unicode.Han, r) })
 	word := rest[:length]
 	if characters := utf8.RuneCountInString(word); characters < 3 || characters > 8 ||
 		strings.ContainsAny(word, "的了吗嗎呢不否没沒在从從由用被把和或空错錯对對必可需要什啥多哪这這那个個密码碼文存随隨默认認预預设設环環变變过過动動一同样樣敏感位符串值项項") {

@@ -6,8 +6,6 @@
 package redact
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -47,43 +45,41 @@ func Memory(m *memory.Memory) (found int) {
 	for i := range m.Anchors {
 		texts = append(texts, &m.Anchors[i].File, &m.Anchors[i].Symbol)
 	}
-	var stores []func()
-	var visit func(name string, value any, store func(any))
-	visit = func(name string, value any, store func(any)) {
-		switch value := value.(type) {
-		case string:
-			// The field's name may be all that marks its value as a secret.
-			label := Text(name) + ": "
-			line := label + value
-			texts = append(texts, &line)
-			stores = append(stores, func() {
-				_, rest, _ := strings.Cut(line, ": ")
-				store(cmp.Or(cutPrefix(line, label), rest))
-			})
-		case []any:
-			for i := range value {
-				visit(name, value[i], func(v any) { value[i] = v })
-			}
-		case map[string]any:
-			for _, key := range slices.Sorted(maps.Keys(value)) {
-				visit(key, value[key], func(v any) { value[key] = v })
-			}
-		}
+	fields := stringFields("", m.Fields, nil)
+	for i := range fields {
+		texts = append(texts, &fields[i].line)
 	}
-	visit("", m.Fields, nil)
-	if found = together(texts); found > 0 {
-		for _, store := range stores {
-			store()
+	found = together(texts)
+	for _, f := range fields {
+		if f.line != f.label+f.value {
+			f.store(strings.TrimPrefix(f.line, f.label))
 		}
 	}
 	return found
 }
 
-func cutPrefix(s, prefix string) string {
-	if rest, ok := strings.CutPrefix(s, prefix); ok {
-		return rest
+// field is a string in a memory's front matter. It is read as the line
+// "name: value", since the name may be all that marks the value as a secret.
+type field struct {
+	label, value, line string
+	store              func(any)
+}
+
+func stringFields(name string, value any, store func(any)) (fields []field) {
+	switch value := value.(type) {
+	case string:
+		label := Text(name) + ": "
+		return []field{{label, value, label + value, store}}
+	case []any:
+		for i := range value {
+			fields = append(fields, stringFields(name, value[i], func(v any) { value[i] = v })...)
+		}
+	case map[string]any:
+		for key := range value {
+			fields = append(fields, stringFields(key, value[key], func(v any) { value[key] = v })...)
+		}
 	}
-	return ""
+	return fields
 }
 
 func appendEach(texts []*string, list []string) []*string {

@@ -114,7 +114,8 @@ func isCode(s string) bool {
 	case leading(s, "./ ../ ~/ -- http:// https:// op:// arn:") != "":
 		return true
 	case strings.Contains(s, "/") && hasWordSegments(s):
-		return true
+		// A user name and a password are often written as admin/hunter2.
+		return strings.Count(s, "/") > 1 || strings.Contains(s, ".") || !isDigit(s[len(s)-1])
 	case name != "" && oneOf(at(s, len(name)), "([<{") && (isWordy(name) || all(name, isLetter) && len(name) < 4):
 		return true
 	case name != s || !isWordy(s):
@@ -122,7 +123,7 @@ func isCode(s string) bool {
 	}
 	lower := strings.ToLower(s)
 	if digits := count(s, isDigit); strings.Contains(s, ".") {
-		return digits == 0 || !isDigit(s[len(s)-1])
+		return digits <= 1 || !isDigit(s[len(s)-1])
 	} else if digits > 0 {
 		return false
 	}
@@ -143,9 +144,12 @@ const ordinaryWords = " a an the this that these those it its it's they their yo
 	"known unknown kept sent read written shown given taken chosen put left lost forgotten found held built made gone stolen broken " +
 	"part per like below above inside outside elsewhere somewhere whatever something nothing anything case default temporary stale " +
 	"string str text bytes byte int number bool boolean varchar option secretstr securestring field value type hash bcrypt scrypt " +
+	"argon2 argon2id pbkdf2 base64 sha256 sha512 lowercase uppercase alphanumeric numeric overkill vault keychain keyring " +
 	"use uses see get enter ask prompt prompts check store add remove change run try login auth user users ready back due subject " +
 	"identical equal important irrelevant critical simple complex local global current available env environment config min max " +
-	"done fixed works fails failed error errors continue proceed match support fields input manager policy "
+	"done fixed works fails failed error errors continue proceed match support fields input manager policy length strength " +
+	"expiring working failing leaking changing showing appearing getting going coming hashing pending rotating matching causing " +
+	"sitting living ending breaking logging using handling everything "
 
 // isOrdinary reports whether a word is likelier to go on with the sentence than to be a password.
 func isOrdinary(word string) bool {
@@ -155,7 +159,7 @@ func isOrdinary(word string) bool {
 	if !all(word[min(1, len(word)):], isLower) && !all(word, isUpper) {
 		return listed(ordinaryWords, word)
 	}
-	for ending := range strings.SplitSeq("ed ing ally ely tly rly sly bly ily able ible tion", " ") {
+	for ending := range strings.SplitSeq("ed ally ely tly rly sly bly ily able ible tion", " ") {
 		if strings.HasSuffix(strings.ToLower(word), ending) {
 			return true
 		}

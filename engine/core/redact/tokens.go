@@ -64,7 +64,8 @@ func (f *finder) segment(start, end int) {
 	for i := start; i+minToken <= end; i++ {
 		stop := min(end, skip(f.text, i, func(c byte) bool { return isToken(c) && c != '.' }))
 		part := f.text[i:stop]
-		if isIssued(window(f.text[:end], i, maxCredentials)) || isUnknownToken(part, at(f.text, stop) == '.' && isAlnum(at(f.text, stop+1))) && !followsID(f.text[:i]) {
+		isFile := at(f.text, stop) == '.' && isAlnum(at(f.text, stop+1))
+		if isIssued(window(f.text[:end], i, maxValue)) || isUnknownToken(part, isFile) && !followsID(f.text[:i]) {
 			f.addPadded(i, end)
 			return
 		}

@@ -1,9 +1,12 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // maxValue bounds what is read as one value. Longer ones are random strings, which are found as such.
-const maxValue = 512
+const maxValue = 256
 
 // value is a word or a quoted string that may be a secret.
 type value struct {
@@ -38,7 +41,10 @@ func (f *finder) valueAt(i int) value {
 		i = start
 		break
 	}
-	end := skip(text, i, func(c byte) bool { return isGraphic(c) && c != '"' && c != '`' })
+	// Accented letters belong to a value, but Chinese after it does not.
+	end := i + lengthUntil(text[i:], func(r rune) bool {
+		return r <= ' ' || r == '"' || r == '`' || r > '~' && (r >= firstCJK || !unicode.IsLetter(r))
+	})
 	end = i + nextField(text[i:end])
 	end = max(i, skipBack(text, end, func(c byte) bool { return oneOf(c, ".,;:)'?") }))
 	end = i + len(strings.TrimSuffix(text[i:end], "**"))
@@ -46,6 +52,16 @@ func (f *finder) valueAt(i int) value {
 		end = max(i, skipBack(text, end, func(c byte) bool { return oneOf(c, "}]") }))
 	}
 	return value{text[i:end], i, end, end, false}
+}
+
+// firstCJK is where the scripts begin that set no spaces between words.
+const firstCJK = 0x2e80
+
+func lengthUntil(s string, stop func(rune) bool) int {
+	if i := strings.IndexFunc(s, stop); i >= 0 {
+		return i
+	}
+	return len(s)
 }
 
 // nextField returns where the next field of a query, a connection string or an
@@ -95,5 +111,5 @@ func (f *finder) endsClause(i int) bool { return !isAlnum(at(f.text, skip(f.text
 // endsPhrase reports whether what follows at i leaves the word before it complete.
 func (f *finder) endsPhrase(i int) bool {
 	start := skip(f.text, i, isBlank)
-	return f.endsClause(i) || listed(" and but so for on in at until because since now if when which from with as ", f.text[start:skip(f.text, start, isLetter)])
+	return f.endsClause(i) || listed(" and but so for on in at until because since now if when which from with as then today btw too here ", f.text[start:skip(f.text, start, isLetter)])
 }
