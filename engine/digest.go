@@ -55,6 +55,8 @@ type DigestResult struct {
 	// Updated and Retracted count the memories that a grown chat changed or took back.
 	Updated   int `json:"updated"`
 	Retracted int `json:"retracted"`
+	// Moved counts the memories that went with their chat to another project.
+	Moved int `json:"moved"`
 	// Empty counts chats in which nothing was said, and Skipped the chats and files left out on purpose.
 	Empty   int `json:"empty"`
 	Skipped int `json:"skipped"`
@@ -108,6 +110,8 @@ type digest struct {
 	project Project
 	options DigestOptions
 	result  DigestResult
+	// knownDirs are tried for a chat that records only a hash of its folder.
+	knownDirs []string
 	// peeked holds the transcripts of other projects whose folder was looked up in this run.
 	peeked     map[string]string
 	progress   map[*job]progress
@@ -158,6 +162,7 @@ func (d *digest) findJobs() (jobs []*job, err error) {
 	if !o.Automatic {
 		s = scope{view: index.View{d.project.scope()}, sweep: true}
 	}
+	d.knownDirs = knownDirs(d.project, registry)
 	wanted := d.wantedBy(registry)
 	err = d.read(s, func(ix *index.Index) error {
 		jobs, d.peeked, d.totalBytes, d.result.Found = nil, map[string]string{}, 0, 0
@@ -195,7 +200,7 @@ func (d *digest) wantedBy(registry *project.Registry) func(*job) bool {
 	byDir := map[string]Project{}
 	return func(j *job) bool {
 		if j.cursor.Dir == "" && j.cursor.Stamp != stampOf(j.File) {
-			j.cursor.Dir = discover.WorkDir(j.Path)
+			j.cursor.Dir = discover.WorkDir(j.Path, d.knownDirs)
 			d.peeked[j.Path] = j.cursor.Dir
 		}
 		p, found := byDir[j.cursor.Dir]
@@ -260,7 +265,7 @@ func (r DigestResult) String() string {
 	for _, part := range []struct {
 		n    int
 		form string
-	}{{r.Superseding, ", superseded %d"}, {r.Updated, ", updated %d"}, {r.Retracted, ", retracted %d"}} {
+	}{{r.Superseding, ", superseded %d"}, {r.Updated, ", updated %d"}, {r.Retracted, ", retracted %d"}, {r.Moved, ", moved %d"}} {
 		if part.n > 0 {
 			line += fmt.Sprintf(part.form, part.n)
 		}

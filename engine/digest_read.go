@@ -77,6 +77,9 @@ func (d *digest) readJob(ctx context.Context, j *job, emit func(parcel) bool) {
 			end.Skipped++
 			return ctx.Err()
 		}
+		if err := d.place(j, chat); err != nil {
+			return err
+		}
 		dir := chat.Dir
 		if j.resume != nil {
 			dir = j.cursor.Dir

@@ -245,6 +245,7 @@ func (b *batch) relocate(record vault.ChatRecord, to Project) error {
 			return err
 		}
 		b.result.Projects[to.Name]++
+		b.result.Moved++
 	}
 	if chats, name := b.vault.Chats(from), vault.ChatName(record.ID); chats.Stat(name) != (vault.Stamp{}) {
 		if err := b.move(chats, name, b.vault.Chats(to.Name)); err != nil {
@@ -272,6 +273,9 @@ func (b *batch) complete(p parcel, record vault.ChatRecord, path string) (parcel
 	}
 	if err != nil {
 		return p, !isPart
+	}
+	if p.chat.IsLog() {
+		return b.run.prepare(p.job, saved.Joined(p.chat), p.dir), true
 	}
 	if isPart && (!b.run.options.Rebuild || end.IsZero()) {
 		return b.run.prepare(p.job, saved, p.dir), true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -23,7 +24,7 @@ type Mapping struct {
 	Title string `toml:"title" json:"title,omitempty"`
 }
 
-func (m Mapping) format() string { return cmp.Or(m.Name, "mapping") }
+func (m Mapping) format() string { return strings.TrimSuffix(plainLog+":"+m.Name, ":") }
 
 // check is called only for a file that needs a mapping, so that a mistake in
 // one stops no other transcript.

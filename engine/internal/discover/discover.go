@@ -2,18 +2,14 @@
 package discover
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"claude-mem/engine/core/transcript"
 )
@@ -33,7 +29,13 @@ func ClaudeHome(getenv func(string) string, userHome string) string {
 
 // Roots lists the folders in which clients keep their transcripts.
 func Roots(getenv func(string) string, userHome string) []string {
-	return []string{filepath.Join(ClaudeHome(getenv, userHome), "projects")}
+	codex := cmp.Or(getenv("CODEX_HOME"), filepath.Join(userHome, ".codex"))
+	return []string{
+		filepath.Join(ClaudeHome(getenv, userHome), "projects"),
+		filepath.Join(codex, "sessions"),
+		filepath.Join(codex, "archived_sessions"),
+		filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), userHome), ".gemini", "tmp"),
+	}
 }
 
 // Under returns the possible transcripts at or below some paths, each once and in
@@ -70,11 +72,13 @@ func walk(files []File, path string, warn func(string)) []File {
 		warn(fmt.Sprintf("%v: its transcripts are passed over", err))
 	}
 	for _, info := range infos {
-		name := strings.ToLower(info.Name())
+		if isPassedOver(path, info.Name()) {
+			continue
+		}
 		child := path + string(filepath.Separator) + info.Name()
-		if info.IsDir() && !slices.Contains([]string{"tool-results", "subagents", "node_modules", ".git"}, name) {
+		if info.IsDir() {
 			files = walk(files, child, warn)
-		} else if transcript.MayHoldChats(child) {
+		} else if transcript.MayHoldChats(info.Name()) {
 			if !info.Mode().IsRegular() {
 				info, _ = os.Stat(child) // A link counts as what it leads to, and a broken one as nothing.
 			}
@@ -86,20 +90,23 @@ func walk(files []File, path string, warn func(string)) []File {
 	return files
 }
 
+// isPassedOver names what holds no chats of its own.
+func isPassedOver(parent, name string) bool {
+	// Beside its chats, Gemini CLI keeps checkpoints, which are copies of them.
+	return slices.Contains([]string{"tool-results", "subagents", "node_modules", ".git"}, strings.ToLower(name)) ||
+		name != "chats" && isGeminiProject(parent)
+}
+
 // WorkDir returns the folder that a transcript's chat started in, reading only
-// as far as it must, or "" if it names none.
-func WorkDir(path string) string {
-	const maxBytes = 32 << 20
+// as far as it must, or "" if it names none. known is as for GeminiDir.
+func WorkDir(path string, known []string) string {
+	if IsGeminiSession(path) {
+		return GeminiDir(path, "", known)
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer func() { _ = f.Close() }()
-	lines := bufio.NewReaderSize(io.LimitReader(f, maxBytes), 16<<10)
-	for {
-		line, err := lines.ReadBytes('\n')
-		if dir := gjson.GetBytes(line, "cwd").Str; dir != "" || err != nil {
-			return dir
-		}
-	}
+	return transcript.WorkDir(f)
 }
