@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"claude-mem/engine/core/brief"
 	"claude-mem/engine/core/extract"
 	"claude-mem/engine/core/memory"
 	"claude-mem/engine/core/transcript"
@@ -27,6 +28,12 @@ type Config struct {
 	Similarity        float64
 	SaveChats         bool
 	ChatStrategy      string
+	RecallBudget      int
+	Instructions      string
+	ReportFile        string
+	ReportInline      bool
+	ReportSections    []string
+	ReportTemplate    string
 	// Mappings describe the logs of the user's own programs.
 	Mappings []transcript.Mapping
 
@@ -53,6 +60,9 @@ func defaults(home string) *Config {
 		Similarity:        0.85,
 		SaveChats:         true,
 		ChatStrategy:      SaveAlways,
+		RecallBudget:      brief.DefaultTokenBudget,
+		ReportFile:        "CLAUDE.md",
+		ReportSections:    []string{"background", "decisions", "todos"},
 		origins:           map[string]string{},
 	}
 }
@@ -75,6 +85,18 @@ func (c *Config) Settings() []Setting {
 			Help: "Save the redacted prose of each conversation."},
 		{Key: "chats.strategy", Env: "CLAUDE_MEM_CHAT_STRATEGY", value: &c.ChatStrategy, choices: []string{SaveAlways, SaveAtEnd, SaveByHand},
 			Help: "When to save it: `auto` at every digest, `end` once it has ended, `manual` only on SaveChat."},
+		{Key: "recall.budget", value: &c.RecallBudget,
+			Help: "The tokens that a briefing may take."},
+		{Key: "mcp.instructions", Env: "CLAUDE_MEM_SYSTEM_PROMPT", value: &c.Instructions,
+			Help: "What the MCP server tells Claude about its tools, in place of the built-in text."},
+		{Key: "report.file", value: &c.ReportFile,
+			Help: "The file in the project's root through which the report reaches Claude, such as `CLAUDE.local.md`, or `none`."},
+		{Key: "report.inline", value: &c.ReportInline,
+			Help: "Put the report's text into that file even in a git repository, where it may then be committed."},
+		{Key: "report.sections", value: &c.ReportSections, choices: []string{"background", "decisions", "todos", "pitfalls", "risks", "questions"},
+			Help: "The report's sections, of: background, decisions, todos, pitfalls, risks, questions."},
+		{Key: "report.template", value: &c.ReportTemplate, isPath: true,
+			Help: "A Markdown file that lays the report out, with {{project}}, {{updated}}, {{sections}} or a section's name, such as {{decisions}}."},
 		{Key: "paths.memory", Env: "CLAUDE_MEM_MEMORY_PATH", value: &c.MemoryPath, isPath: true,
 			Help: "The standing notes that open every briefing."},
 		{Key: "paths.index", Env: "CLAUDE_MEM_DB_PATH", value: &c.IndexPath, isPath: true,
