@@ -99,7 +99,7 @@ func (p *claudeCode) add(record value) error {
 			p.Title, p.TitleFrom = title, customTitle
 		}
 	}
-	p.out.checkClipped(record)
+	p.out.checkText(record)
 	return nil
 }
 

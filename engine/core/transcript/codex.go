@@ -61,7 +61,7 @@ func (p *codex) add(record value) error {
 	case !payload.exists():
 		p.item(record, record)
 	}
-	p.out.checkClipped(record)
+	p.out.checkText(record)
 	return nil
 }
 

@@ -37,7 +37,7 @@ func refuse(format string, args ...any) error {
 const whatIsRead = "give a transcript of Claude Code, Codex or Gemini CLI, or the zip or conversations.json of a claude.ai or ChatGPT export"
 
 // plainText may still be a transcript, whose first line is broken.
-const plainText = "text that is not JSON"
+const plainText = "text that does not start as JSON"
 
 // detect reads up to the first record that a format knows. A file with no
 // records at all gives the zero format.
@@ -69,6 +69,9 @@ func detect(s *scanner, mappings []Mapping, out *output) (format, value, error) 
 		}
 	}
 	if unknown == nil && out.damage == nil {
+		if s.arrays == 0 {
+			out.result.Empty++
+		}
 		return format{}, value{}, nil
 	}
 	out.result.Problems = nil
@@ -102,7 +105,7 @@ func unreadable(found *damage) error {
 	case errors.Is(found, errCutShort):
 		return refuse("the file is cut short before the end of its first record: download or copy it again")
 	case errors.Is(found, errSyntax):
-		return refuse("the record on line %d is not valid JSON, and no other holds a chat: export the file again, or repair that record", found.line)
+		return refuse("the JSON is not valid on line %d, and the rest holds no chat: repair that line, or export the file again", found.line)
 	}
 	return refuse("the record on line %d %v, and no other holds a chat: split it, or export the file again", found.line, found.cause)
 }

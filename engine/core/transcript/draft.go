@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"hash/fnv"
@@ -118,8 +119,8 @@ func blockText(block value) string {
 	if block.isString() {
 		return block.text()
 	}
-	switch string(block.get("type").escaped()) {
-	case "", "text", "Text", "input_text", "output_text":
+	switch string(bytes.ToLower(bytes.TrimSpace(block.get("type").escaped()))) {
+	case "", "text", "input_text", "output_text":
 		if !block.get("thought").isTrue() {
 			return block.get("text").text()
 		}

@@ -22,7 +22,7 @@ func (e export) add(record value) error {
 	if chat == nil {
 		return nil
 	}
-	e.out.checkClipped(record)
+	e.out.checkText(record)
 	chat.Web = true
 	return e.out.chat(chat)
 }

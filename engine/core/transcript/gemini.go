@@ -58,7 +58,7 @@ func (p *gemini) add(record value) error {
 	for message := range record.get("messages").items() {
 		p.message(message)
 	}
-	p.out.checkClipped(record)
+	p.out.checkText(record)
 	return nil
 }
 

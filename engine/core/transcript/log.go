@@ -103,7 +103,7 @@ func (p *apiLog) add(record value) error {
 		p.loose, p.array = nil, p.out.array
 	}
 	all, whole := p.entries(record)
-	p.out.checkClipped(record)
+	p.out.checkText(record)
 	var unnamed []entry
 	hashes := map[string]string{}
 	for _, e := range all {

@@ -18,6 +18,8 @@ type output struct {
 	array int
 	// damage is the last part that could not be read.
 	damage *damage
+	// garbled is set once the encoding has been reported.
+	garbled bool
 	// stopped says why unpacking ended early, and unpackedBytes how far it came.
 	stopped       error
 	unpackedBytes int64
@@ -34,8 +36,12 @@ func (r *Result) add(problem Problem) {
 	}
 }
 
-// checkClipped reports prose of which only the start was read.
-func (o *output) checkClipped(record value) {
+// checkText reports prose that could not be read as it was written.
+func (o *output) checkText(record value) {
+	if record.tape.garbled && !o.garbled {
+		o.garbled = true
+		o.problem("the text is not UTF-8, so some characters were replaced: save the file as UTF-8")
+	}
 	if record.tape.clipped {
 		record.tape.clipped = false
 		o.problem("a message is longer than 1 MiB, and only its first MiB was read")

@@ -191,9 +191,14 @@ func TestErrorsOfTheCallerComeBack(t *testing.T) {
 }
 
 func TestAnEmptyFileIsNoError(t *testing.T) {
-	for _, text := range []string{"", "\n", "\uFEFF", "[]"} {
-		equal(t, text, readText(text).String(), "")
+	for _, text := range []string{"", "\n", "\uFEFF"} {
+		equal(t, text, readText(text).String(), "1 empty, 0 skipped\n")
 	}
+}
+
+func TestFaultsOfAHandSavedFileAreNamed(t *testing.T) {
+	mentions(t, readText("{\"role\":\"user\",\"content\":\"caf\xe9\"}"), "caf\uFFFD", "problem:1: the text is not UTF-8")
+	mentions(t, readText("{\n \"messages\": [\n  {\"role\": \"user\"},\n ]\n}"), "not valid on line 4")
 }
 
 func TestWorkDir(t *testing.T) {

@@ -139,13 +139,17 @@ func (s *scanner) skipDamage(cause error) error {
 	if errors.Is(cause, errTooLarge) {
 		found.cause = fmt.Errorf("%w (over %d MiB or %d million values)", cause, s.recordBytes>>20, maxValues>>20)
 	}
+	indented := bytes.HasPrefix(s.rest, []byte("{\n")) || bytes.HasPrefix(s.rest, []byte("{\r\n"))
+	if indented && errors.Is(cause, errSyntax) {
+		found.line += bytes.Count(s.rest[:s.tape.reached], []byte{'\n'})
+	}
 	switch {
 	case s.inArray:
 		s.skipElement()
 		if s.inArray = len(s.rest) > 0; !s.inArray && !errors.Is(cause, errCutShort) {
 			found.cause = fmt.Errorf("%w, runs to the end of the file", found.cause)
 		}
-	case bytes.HasPrefix(s.rest, []byte("{\n")) || bytes.HasPrefix(s.rest, []byte("{\r\n")):
+	case indented:
 		s.skipIndented()
 	case errors.Is(cause, errTooLarge) || errors.Is(cause, errTooDeep):
 		s.skipTo("\n", s.lastOffset)

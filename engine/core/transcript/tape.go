@@ -24,8 +24,8 @@ type tape struct {
 	openString int
 	// reached is where the last value starts that was looked at.
 	reached int
-	// clipped is set once a string past maxStringBytes has been decoded.
-	clipped bool
+	// clipped is set once a string past maxStringBytes has been decoded, and garbled for one that is not UTF-8.
+	clipped, garbled bool
 }
 
 // node is a value or a key. next is the first node that is not inside it.

@@ -150,6 +150,8 @@ func (v value) text() string {
 	if len(escaped) > maxStringBytes {
 		escaped = escaped[:maxStringBytes]
 		v.tape.clipped = true
+	} else if !utf8.Valid(escaped) {
+		v.tape.garbled = true
 	}
 	return unescape(escaped)
 }
