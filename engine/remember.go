@@ -95,7 +95,7 @@ func (e *Engine) draft(p Project, n Note, old *Memory) (*Memory, error) {
 	if old != nil {
 		m.Replaces, m.Kind, m.Pinned = []string{old.ID}, cmp.Or(m.Kind, old.Kind), m.Pinned || old.Pinned
 		if len(m.Anchors) == 0 {
-			m.Anchors = old.Anchors
+			m.Anchors = slices.Clone(old.Anchors)
 		}
 	}
 	if m.Kind == "" {
@@ -110,6 +110,7 @@ func (e *Engine) draft(p Project, n Note, old *Memory) (*Memory, error) {
 			m.Anchors = append(m.Anchors, memory.Anchor{Symbol: symbol})
 		}
 	}
+	e.takeFingerprints(p, m.Anchors)
 	return m, nil
 }
 

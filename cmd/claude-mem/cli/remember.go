@@ -27,12 +27,9 @@ func (a *app) remember() *cobra.Command {
 					return err
 				}
 			}
-			for i, file := range files {
-				if files[i], err = anchorFile(s, file); err != nil {
-					return err
-				}
+			if n.Anchors, err = typedAnchors(s, files, symbols); err != nil {
+				return err
 			}
-			n.Anchors = engine.PairAnchors(files, symbols)
 			r, err := s.Remember(s.project, n)
 			if err != nil {
 				return err
@@ -49,10 +46,27 @@ func (a *app) remember() *cobra.Command {
 	flags := command.Flags()
 	kindFlag(command, &n.Kind, "its `KIND`, guessed if not given")
 	flags.StringVar(&n.Reason, "reason", "", "why it is so")
-	flags.StringArrayVar(&files, "file", nil, "the `FILE` that it is about; may be repeated")
+	flags.StringArrayVar(&files, "file", nil, "the `FILE` that it is about, or FILE:LINE or FILE:FIRST-LAST; may be repeated")
 	flags.StringArrayVar(&symbols, "symbol", nil, "the function or type, by `NAME`, that it is about; may be repeated")
 	flags.StringVar(&n.Replaces, "replaces", "", "the `ID` of the memory that it supersedes")
 	flags.BoolVar(&n.Pin, "pin", false, "put it in every briefing")
 	flags.BoolVar(&n.Global, "global", false, "it holds in every project")
 	return command
+}
+
+// typedAnchors pairs files with symbols. A file that is given with lines or a symbol is an anchor by itself.
+func typedAnchors(s session, typedFiles, symbols []string) (anchors []memory.Anchor, err error) {
+	var files []string
+	for _, typed := range typedFiles {
+		target, err := parseTarget(s, typed)
+		if err != nil {
+			return nil, err
+		}
+		if target == (engine.Target{File: target.File}) {
+			files = append(files, target.File)
+		} else {
+			anchors = append(anchors, s.AnchorAt(s.project, target))
+		}
+	}
+	return append(anchors, engine.PairAnchors(files, symbols)...), nil
 }

@@ -29,7 +29,7 @@ type cataloguedPrint struct {
 
 type answer struct {
 	question string
-	memories []memory.Memory
+	memories []*memory.Memory
 }
 
 // maxAnswers bounds the files whose memories are held.
@@ -90,7 +90,7 @@ func (c *catalog) printedIn(keys []uint32) (files, names []string) {
 }
 
 // memories asks the store, unless it was asked the same for this subject before.
-func (r *Resolver) memories(subject string, files, names []string) ([]memory.Memory, error) {
+func (r *Resolver) memories(subject string, files, names []string) ([]*memory.Memory, error) {
 	if len(files)+len(names) == 0 {
 		return nil, nil
 	}

@@ -24,15 +24,25 @@ func (r *Resolver) At(file string, line, byteOffset int) (Word, error) {
 	return r.wordAt(s, line, min(max(byteOffset, 0), len(s.lines[line])))
 }
 
-// OnLine returns the notes of the definitions that hold a line, then those of the symbols that it uses.
-func (r *Resolver) OnLine(file string, line int) ([]Note, error) {
+// Line returns the text of a line, or "" if there is none.
+func (r *Resolver) Line(file string, line int) string {
+	defer r.begin()()
+	if s := r.tree.source(file); s != nil && line >= 0 && line < len(s.lines) {
+		return s.lines[line]
+	}
+	return ""
+}
+
+// OnLines returns the notes of the definitions that hold some lines, innermost
+// first, and then those of the symbols that the lines define or use.
+func (r *Resolver) OnLines(file string, first, last int) ([]Note, error) {
 	defer r.begin()()
 	s := r.tree.source(file)
-	if s == nil || line < 0 || line >= len(s.lines) {
+	if s == nil || first < 0 || first >= len(s.lines) {
 		return nil, nil
 	}
 	var notes []Note
-	for _, d := range s.enclosing(line, line) {
+	for _, d := range s.enclosing(first, first) {
 		found, err := r.notesOf(site{s, d})
 		if err != nil {
 			return nil, err
@@ -41,12 +51,14 @@ func (r *Resolver) OnLine(file string, line int) ([]Note, error) {
 	}
 	// Past this length a line is data or minified, and nobody asks about its words.
 	const maxLineBytes = 1000
-	for offset := 0; offset < min(len(s.lines[line]), maxLineBytes); {
-		word, err := r.wordAt(s, line, offset)
-		if err != nil {
-			return nil, err
+	for line := first; line <= min(last, len(s.lines)-1); line++ {
+		for offset := 0; offset < min(len(s.lines[line]), maxLineBytes); {
+			word, err := r.wordAt(s, line, offset)
+			if err != nil {
+				return nil, err
+			}
+			notes, offset = append(notes, word.Notes...), max(word.EndByte, offset)+1
 		}
-		notes, offset = append(notes, word.Notes...), max(word.EndByte, offset)+1
 	}
 	return Distinct(notes), nil
 }
@@ -146,14 +158,14 @@ func (r *Resolver) anchoredTo(name string, test func(*query, Place) bool) ([]Not
 	}
 	memories, err := r.memories("\x00"+name, nil, []string{name})
 	var notes []Note
-	for i := range memories {
-		for rank, a := range memories[i].Anchors {
+	for _, m := range memories {
+		for rank, a := range m.Anchors {
 			if _, anchored := symbols.Split(a.Symbol); anchored != name {
 				continue
 			}
-			q := r.newQuery(&memories[i], a, nil)
+			q := r.newQuery(m, a, nil)
 			if place := q.place(); test(q, place) {
-				notes = append(notes, newNote(&memories[i], place, rank))
+				notes = append(notes, newNote(m, place, rank))
 			}
 		}
 	}

@@ -123,7 +123,7 @@ func TestPinnedMemoriesComeFirst(t *testing.T) {
 	}
 	r.memories[0].Confidence, r.memories[1].Confidence, r.memories[2].Confidence = 0.6, 0.9, 0.5
 	r.memories[2].Pinned = true
-	notes, err := r.OnLine("db/pool.go", 4)
+	notes, err := r.OnLines("db/pool.go", 4, 4)
 	order := ""
 	for _, note := range notes {
 		order += note.Memory.ID

@@ -43,6 +43,25 @@ func (r *Resolver) InFile(file string) ([]Note, error) {
 	return shown, err
 }
 
+// OfLostFile returns the notes of the anchors that name a file which no longer exists.
+func (r *Resolver) OfLostFile(file string) ([]Note, error) {
+	defer r.begin()()
+	if r.tree.exists(file) {
+		return nil, nil
+	}
+	memories, err := r.options.Store.Anchored([]string{file}, nil)
+	var notes []Note
+	for _, m := range memories {
+		for rank, a := range m.Anchors {
+			if cleanFile(a.File) == file {
+				notes = append(notes, newNote(m, r.newQuery(m, a, nil).place(), rank))
+			}
+		}
+	}
+	sortNotes(notes)
+	return Distinct(notes), err
+}
+
 // Places returns where each anchor of a memory leads, in their order.
 func (r *Resolver) Places(m *memory.Memory) []Place {
 	defer r.begin()()
@@ -75,13 +94,13 @@ func (r *Resolver) view(file string) ([]Note, error) {
 		return nil, err
 	}
 	var notes []Note
-	for i := range memories {
-		for rank, a := range memories[i].Anchors {
+	for _, m := range memories {
+		for rank, a := range m.Anchors {
 			if !r.mayLeadTo(a, s, arrivals) {
 				continue
 			}
-			if place := r.newQuery(&memories[i], a, s).place(); place.File == file {
-				notes = append(notes, newNote(&memories[i], place, rank))
+			if place := r.newQuery(m, a, s).place(); place.File == file {
+				notes = append(notes, newNote(m, place, rank))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -29,6 +30,22 @@ type Place struct {
 	Definition *symbols.Definition
 	// word is the anchor's symbol where the repository has no definition of it.
 	word string
+}
+
+// Line returns the line of the definition's name, counted from 0, or -1 without a definition.
+func (p Place) Line() int {
+	if p.Definition == nil {
+		return -1
+	}
+	return p.Definition.Line
+}
+
+// String spells a place as "file:line symbol", with lines counted from 1.
+func (p Place) String() string {
+	if p.Definition == nil {
+		return p.File
+	}
+	return fmt.Sprint(p.File, ":", p.Definition.Line+1, " ", p.Definition.Qualified())
 }
 
 // Drift says in a sentence what has become of the code, or nothing if it is as it was.
@@ -265,9 +282,12 @@ func (q *query) placeLines() Place {
 	return Place{Anchor: q.anchor, State: Intact}
 }
 
-// typed reports whether somebody chose the anchor, which digest only infers.
+// typed reports whether somebody chose the anchor. Digest only infers its
+// anchors, and so does remember from a file's name in the statement.
 func (q *query) typed() bool {
-	return q.memory.Origin != memory.FromDigest && q.memory.Origin != memory.FromImport
+	a := q.anchor
+	named := a.Symbol == "" && a.Fingerprint == "" && strings.Contains(q.memory.Text, a.File)
+	return q.memory.Origin != memory.FromDigest && q.memory.Origin != memory.FromImport && !named
 }
 
 func (q *query) at(at site) Place {

@@ -52,7 +52,7 @@ func (r *repository) Anchors(visit func(memory.Anchor)) error {
 }
 
 // Anchored gives no more than it must, so that a question left unasked fails a test.
-func (r *repository) Anchored(files, names []string) (found []memory.Memory, err error) {
+func (r *repository) Anchored(files, names []string) (found []*memory.Memory, err error) {
 	for _, m := range r.memories {
 		asked := false
 		for _, a := range m.Anchors {
@@ -64,7 +64,7 @@ func (r *repository) Anchored(files, names []string) (found []memory.Memory, err
 			}
 		}
 		if asked {
-			found = append(found, m)
+			found = append(found, &m)
 		}
 	}
 	return found, nil

@@ -20,7 +20,7 @@ type Store interface {
 	Anchors(visit func(memory.Anchor)) error
 	// Anchored returns at least the current memories that are anchored to one
 	// of the files, as the anchors spell them, or to a symbol with one of the names.
-	Anchored(files, names []string) ([]memory.Memory, error)
+	Anchored(files, names []string) ([]*memory.Memory, error)
 }
 
 // Options are the surroundings of a Resolver.
