@@ -15,7 +15,7 @@ import (
 
 // Targets lists what can be installed. A new one is a row here.
 func Targets() []Target {
-	return []Target{}
+	return []Target{visualStudioCode(), neovim()}
 }
 
 // Target is a program that claude-mem can be connected to.

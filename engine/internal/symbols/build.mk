@@ -2,6 +2,7 @@
 SYMBOLS := engine/internal/symbols
 GRAMMARS := bash c-sharp cpp go java javascript php powershell python ruby rust tsx typescript
 ASSETS += $(SYMBOLS)/grammars/runtime.wasm.gz $(GRAMMARS:%=$(SYMBOLS)/grammars/%.wasm.gz)
+EMBEDDED_NPM += $(SYMBOLS)
 
 $(SYMBOLS)/node_modules/.package-lock.json: $(SYMBOLS)/package-lock.json
 	cd $(SYMBOLS) && npm ci --ignore-scripts --no-audit --no-fund --silent
