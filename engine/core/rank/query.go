@@ -25,6 +25,8 @@ type query struct {
 	spans []span
 	// kind is set by a prefix such as "decision-", or by asking for a whole kind.
 	kind memory.Kind
+	// asksWhy is set for a question that a reason would answer.
+	asksWhy bool
 	// pairs are the concepts that stand next to each other in the query.
 	pairs [][2]int
 	// mass is the weight of all concepts together, once they are weighed.
@@ -61,6 +63,7 @@ func parse(s string, now time.Time, kinds bool) *query {
 	if kind, topic, found := cutListing(s, len(q.spans) > 0); kinds && found && q.kind == "" {
 		q.kind, s = kind, topic
 	}
+	q.asksWhy = containsAny(strings.ToLower(s), whyPhrases)
 	q.addTerms(s)
 	if (q.kind != "" || len(q.spans) > 0) && !slices.ContainsFunc(q.concepts, func(c concept) bool { return c.emphasis == 1 }) {
 		// In "what happened last week", the date is all that there is to search for.
@@ -164,3 +167,13 @@ func hasTopic(s string) bool {
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+// containsAny reports whether s holds one of the phrases, which are joined by bars.
+func containsAny(s, phrases string) bool {
+	for phrase := range strings.SplitSeq(phrases, "|") {
+		if strings.Contains(s, phrase) {
+			return true
+		}
+	}
+	return false
+}

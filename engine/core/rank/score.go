@@ -184,12 +184,18 @@ func (q *query) cosine(counts [][fieldCount]float64, length float64) float64 {
 	return product / math.Sqrt(query*statement)
 }
 
-// addStanding adds what speaks for a memory whatever the query, in proportion to its match.
-func (s *Scoring) addStanding(m *memory.Memory, now time.Time) {
+// addStanding adds what speaks for a memory apart from its terms, in proportion to its match.
+func (q *query) addStanding(s *Scoring, m *memory.Memory, now time.Time) {
 	match := s.Score
 	s.add("recency", match*recencyWeight*recency(m.Time, now))
-	if m.Confidence > 0 {
-		s.add("confidence", match*confidenceWeight*(m.Confidence-1))
+	// A memory that someone wrote on purpose counts as much as one that was said again and again.
+	if times := max(len(m.Evidence), len(m.Sources)); m.Origin == memory.FromDigest {
+		s.add("repeated", match*repeatWeight*math.Log(float64(min(max(times, 1), enoughRepeats))))
+	} else {
+		s.add("written down", match*repeatWeight*math.Log(float64(enoughRepeats)))
+	}
+	if q.asksWhy && (m.Reason != "" || containsAny(m.Text, reasonPhrases)) {
+		s.add("gives a reason", match*reasonGivenWeight)
 	}
 	if m.Pinned {
 		s.add("pinned", match*pinWeight)

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"claude-mem/engine/core/memory"
-	"claude-mem/engine/core/text"
+	"claude-mem/engine/core/reconcile"
 )
 
 const (
@@ -178,7 +178,7 @@ func (q *query) result(m *memory.Memory, r reading, replaced bool, o Options) Re
 	if len(q.concepts) == 0 {
 		s.add("recency", recencyWeight*recency(m.Time, o.Now))
 	} else {
-		s.addStanding(m, o.Now)
+		q.addStanding(&s, m, o.Now)
 	}
 	return Result{Memory: m, Scoring: s, reading: r}
 }
@@ -190,45 +190,24 @@ func Merge(results []Result, o Options) []Result {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID))
 	})
 	kept := []Result{}
-	var said [][]string
+	var said []*reconcile.Statement
 	for _, r := range results {
 		if len(kept) == o.top() {
 			break
 		}
-		wording := wordingOf(r.Text)
-		repeats := func(i int) bool {
-			return kept[i].ID == r.ID || kept[i].Status == r.Status && saysTheSame(said[i], wording)
+		statement := reconcile.Prepare(r.Memory)
+		repeats := false
+		for i, earlier := range kept {
+			edge, related := reconcile.Compare(said[i], statement)
+			repeats = repeats || earlier.ID == r.ID ||
+				related && edge.Relation == reconcile.Restates && edge.Similarity >= sameSimilarity && earlier.Status == r.Status
 		}
-		i := 0
-		for i < len(kept) && !repeats(i) {
-			i++
+		if !o.Explain {
+			r.Parts = nil
 		}
-		if i == len(kept) {
-			if !o.Explain {
-				r.Parts = nil
-			}
-			kept, said = append(kept, r), append(said, wording)
+		if !repeats {
+			kept, said = append(kept, r), append(said, statement)
 		}
 	}
 	return kept
-}
-
-func wordingOf(statement string) []string {
-	terms := text.Terms(statement)
-	slices.Sort(terms)
-	return slices.Compact(terms)
-}
-
-// saysTheSame reports whether a later statement adds next to nothing to an earlier
-// one. A short statement must add nothing, as one word is all that "port 80" and "port 81" differ in.
-func saysTheSame(earlier, later []string) bool {
-	added := 0
-	for _, term := range later {
-		if _, found := slices.BinarySearch(earlier, term); !found {
-			if added++; term[0] <= '9' {
-				return false
-			}
-		}
-	}
-	return float64(added) <= newTermShare*float64(len(later)) && 2*len(later) > len(earlier)
 }

@@ -1,34 +1,37 @@
 package rank
 
 const (
+	sameSimilarity = 0.7
+	repeatWeight = 0.06
+	enoughRepeats = 6
+	reasonGivenWeight = 0.07
 	windowSaturation    = 0.8
 	absentEmphasis      = 0.6
 	chatDateWeight      = 0.8
 	fillerEmphasis      = 0.25
 	characterEmphasis   = 0.25
 	strayBigramEmphasis = 0.3
-	synonymStrength     = 0.5
+	synonymStrength     = 0.6
 	formStrength        = 0.8
 	typoStrength        = 0.7
 	rootStrength        = 0.4
 	elsewhereStrength   = 0.7
 	relatedShare        = 0.2
 	unseenDocuments     = 5.0
-	saturation          = 0.9
+	saturation          = 1.0
 	lengthEffect        = 0.5
 	statementTerms      = 18.0
 	reasonWeight        = 0.8
 	contextWeight       = 0.5
-	restatementWeight   = 0.6
-	anchorWeight        = 0.4
-	questionWeight      = 0.3
+	restatementWeight   = 0.45
+	anchorWeight        = 0.6
+	questionWeight      = 0.2
 	closeTerms          = 5
 	closenessWeight     = 0.3
-	similarityWeight    = 0.1
+	similarityWeight    = 0.3
 	meaningWeight       = 0.8
 	recencyWeight       = 0.05
 	recencyDays         = 60.0
-	confidenceWeight    = 0.2
 	pinWeight           = 0.15
 	pastPenalty         = 0.4
 	replacedPenalty     = 0.2
@@ -37,10 +40,9 @@ const (
 	daysBefore          = 2.0
 	daysAfter           = 7.0
 	earlierYearFit      = 0.9
-	floor               = 0.25
+	floor               = 0.15
 	chatFloor           = 0.1
 	nearnessFloor       = 0.35
-	newTermShare        = 0.1
 	narrowTerms         = 12.0
 	wideTerms           = 70.0
 	narrowWeight        = 0.5

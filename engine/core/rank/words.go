@@ -6,6 +6,12 @@ const openWorkPhrases = "still open|still to do|still pending|left to do|left to
 	"remaining work|unfinished work|what is left|what's left|what’s left|what remains|" +
 	"没做完|没做|没完成|未完成|待办事项|待办|沒做完|沒做|沒完成|待辦事項|待辦"
 
+// whyPhrases ask for a reason, and reasonPhrases give one.
+const (
+	whyPhrases    = "why|reason|what caused|为什么|為什麼|为何|為何|为啥|原因"
+	reasonPhrases = "ecause| so |since|therwise|to avoid|to prevent|cause|due to|因为|因為|所以|导致|導致|否则|否則|避免|由于|由於"
+)
+
 // fillerWords frame a question more often than they name its topic.
 const fillerWords = `way thing things happen happens use get make made do done go like kind type sort mean know want need
 	tell say mention talk discuss think still really actually exactly currently now ever instead rather even only always
@@ -117,4 +123,63 @@ regex regexp 正则
 rename 改名
 model 模型
 backup 备份
-migrate 迁移`
+migrate 迁移
+disable suppress silence off 禁用 关闭
+enable activate 启用 开启
+hide hidden invisible 隐藏
+batch chunk group 批量
+record track capture log 记录
+read parse load 读取 解析
+write emit output 写入 输出
+share reuse common 共享 复用
+unique distinct 唯一
+rule convention policy guideline 规则 规范
+fallback default 回退
+single one 单个
+multiple several 多个
+previous earlier prior 之前
+latest newest recent 最新
+ask prompt confirm 确认 提示
+notify notice notification message 通知 消息
+include contain 包含
+inject insert append prepend 插入
+overwrite override clobber 覆盖
+move relocate 移动
+copy clone duplicate 复制
+match compare equal 匹配 比较
+trigger fire 触发
+wait delay sleep 等待 延迟
+cancel interrupt abort 取消
+expose export public 导出
+private internal 私有
+secure security vulnerability attack 安全
+flaky intermittent random
+mock fake stub
+tool utility 工具
+page screen view 页面
+click press 点击
+field property attribute 字段
+function method helper 函数 方法
+constant const 常量
+id identifier 标识
+time timestamp date 时间 日期
+hash sha checksum digest 哈希
+truncate trim cut strip 截断
+format layout structure 格式 结构
+ci workflow pipeline
+pr mr
+dev development 开发
+prod production 生产
+local 本地
+remote origin upstream 远程
+server backend 服务 后端
+frontend ui 前端 界面
+compatible compatibility compat backward 兼容
+support 支持
+extension plugin 扩展 插件
+lock mutex
+zero 0
+two 2
+three 3
+five 5
+ten 10`
