@@ -25,7 +25,7 @@ type ChatResult struct {
 type chatMatch struct {
 	ChatInfo
 	// passages are those that hold a concept, the likeliest first.
-	passages []int64
+	passages []int
 }
 
 // SearchChats returns the chats that answer a query, the best first, each with
@@ -36,18 +36,13 @@ func SearchChats(src ChatSource, query string, o Options) ([]ChatResult, error) 
 	if err != nil {
 		return nil, err
 	}
-	var keys []int64
-	for _, m := range matches {
-		keys = append(keys, m.passages...)
-	}
-	passages, err := src.Passages(withNeighbours(keys))
-	if err != nil {
-		return nil, err
-	}
 	var results []ChatResult
 	for _, m := range matches {
-		if r, found := q.readChat(m, passages, o); found {
-			results = append(results, r)
+		if chat := src.Read(m.ChatInfo); chat != nil {
+			m.Title = chat.Title
+			if r, found := q.readChat(m, Passages(chat), o); found {
+				results = append(results, r)
+			}
 		}
 	}
 	return MergeChats(results, o), nil
@@ -73,7 +68,7 @@ func (q *query) chatCandidates(src ChatSource, o Options) ([]*chatMatch, error) 
 	if err != nil {
 		return nil, err
 	}
-	g, err := q.gather(src, inStatement)
+	g, err := q.gather(src, true)
 	if err != nil {
 		return nil, err
 	}
@@ -96,43 +91,46 @@ func (q *query) chatCandidates(src ChatSource, o Options) ([]*chatMatch, error) 
 			}
 		}
 		if m != nil && len(m.passages) < chatPassages {
-			m.passages = append(m.passages, key)
+			m.passages = append(m.passages, int(key&(1<<passageBits-1)))
 		}
 	}
 	return matches, nil
 }
 
-// withNeighbours returns, in order, the keys and those before and after each.
-func withNeighbours(keys []int64) (all []int64) {
-	for _, key := range keys {
-		all = append(all, key-1, key, key+1)
+// withNeighbours returns, in order, the passages and those before and after each, out of count.
+func withNeighbours(passages []int, count int) (all []int) {
+	for _, i := range passages {
+		all = append(all, max(i-1, 0), i, min(i+1, count-1))
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
 }
 
 // readChat scores a chat by the text around its likeliest passages.
-func (q *query) readChat(m *chatMatch, passages map[int64]Passage, o Options) (r ChatResult, found bool) {
+func (q *query) readChat(m *chatMatch, passages []Passage, o Options) (r ChatResult, found bool) {
+	if slices.Max(m.passages) >= len(passages) {
+		return r, false // The chat has changed since it was indexed.
+	}
 	var (
 		prose strings.Builder
 		hits  []hit
 		fit   float64
 	)
-	for _, key := range m.passages {
-		fit = max(fit, q.dateFit(passages[key].Time))
-		found = found || q.during(passages[key].Time)
+	for _, i := range m.passages {
+		fit = max(fit, q.dateFit(passages[i].Time))
+		found = found || q.during(passages[i].Time)
 	}
-	position, last := 0, int64(0)
-	for _, key := range withNeighbours(m.passages) {
-		if key != last+1 {
+	position, last := 0, 0
+	for _, i := range withNeighbours(m.passages, len(passages)) {
+		if i != last+1 {
 			position += int(2 * wideTerms)
 		}
-		more, length := q.match(nil, passages[key].Text)
+		more, length := q.match(nil, passages[i].Text)
 		for _, h := range more {
 			hits = append(hits, hit{h.variant, position + h.position, prose.Len() + h.offset})
 		}
-		prose.WriteString(passages[key].Text)
-		position, last = position+length, key
+		prose.WriteString(passages[i].Text)
+		position, last = position+length, i
 	}
 	r.ChatInfo = m.ChatInfo
 	r.add("date", chatDateWeight*fit)

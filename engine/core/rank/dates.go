@@ -308,18 +308,16 @@ func (q *query) during(t time.Time) bool {
 func (q *query) dateLookups() []Lookup {
 	var lookups []Lookup
 	for _, s := range q.spans {
-		unit, length := days, len(onDay+dayLayout)
+		unit, term := days, 0
 		switch lasts := s.end.Sub(s.start); {
 		case lasts > 3*365*day:
-			unit, length = years, len(onDay+"2006")
+			unit, term = years, 2
 		case lasts > 27*day:
-			unit, length = months, len(onDay+"200601")
+			unit, term = months, 1
 		}
 		first := (&dateReader{now: s.start.UTC()}).back(unit, 0)[0].start
 		for t := first; t.Before(s.end); t = shift(t, unit, 1) {
-			if term := dayTerm(t); len(term) == len(onDay+dayLayout) && t.Year() > 1970 {
-				lookups = append(lookups, Lookup{Terms: []string{term[:length]}, Prefix: unit != days})
-			}
+			lookups = append(lookups, Lookup{Terms: dateTerms(t)[term : term+1]})
 		}
 	}
 	return lookups

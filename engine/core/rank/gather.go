@@ -14,8 +14,10 @@ const (
 	postingLimit = 1000
 	// relatedLimit does so for a synonym or another form, which count for less.
 	relatedLimit = 300
-	// rootBytes is how much of a word must be right for another form or a typo to be found.
+	// rootBytes is how much of a word must be right for another form of it to be found.
 	rootBytes = 4
+	// typoRootBytes is how much must be right in a word that nothing holds.
+	typoRootBytes = 3
 )
 
 // holders says, for each key that holds a concept, how surely it does so.
@@ -56,8 +58,12 @@ func (b *batch) run(p Postings, limit int) error {
 	return err
 }
 
-// gather asks for the holders of each concept, in each of the places that a source has.
-func (q *query) gather(p Postings, places ...string) (*gathered, error) {
+// gather asks for the holders of each concept among memories, or among passages.
+func (q *query) gather(p Postings, passages bool) (*gathered, error) {
+	places := []string{inStatement, elsewhere}
+	if passages {
+		places = places[:1]
+	}
 	g := &gathered{dated: holders{}}
 	var b batch
 	find := func(h holders, term string, prefix bool, strength float64) {
@@ -91,7 +97,7 @@ func (q *query) gather(p Postings, places ...string) (*gathered, error) {
 		for _, term := range c.others {
 			find(g.all[i], term, false, synonymStrength)
 		}
-		if root := c.root(); root != "" {
+		if root := c.root(); root != "" && (!passages || len(root) == typoRootBytes) {
 			find(g.all[i], root, true, rootStrength)
 		}
 	}
@@ -137,7 +143,7 @@ func (c *concept) root() string {
 	case c.shape == text.Bigram || !isLetter(c.term[0]) || c.term[len(c.term)-1] >= utf8.RuneSelf || len(c.term) < rootBytes:
 		return ""
 	case c.absent && len(c.term) >= typoBytes:
-		return c.term[:rootBytes-1]
+		return c.term[:typoRootBytes]
 	}
 	return c.term[:max(rootBytes, len(c.term)-2)]
 }

@@ -88,27 +88,27 @@ func (x *Index) Memories(keys []int64) ([]*memory.Memory, error) {
 // ChatIndex is a ChatSource that lives in memory.
 type ChatIndex struct {
 	postings
-	chats    []ChatInfo
-	passages map[int64]Passage
+	infos []ChatInfo
+	byID  map[string]*transcript.Chat
 }
 
 // NewChatIndex indexes the prose of chats.
 func NewChatIndex(chats []*transcript.Chat) *ChatIndex {
-	x := &ChatIndex{passages: map[int64]Passage{}}
+	x := &ChatIndex{byID: map[string]*transcript.Chat{}}
 	for chatKey, c := range chats {
 		start, end := c.Span()
-		x.chats = append(x.chats, ChatInfo{ID: c.ID, Title: c.Title, Time: start, End: end})
+		x.infos, x.byID[c.ID] = append(x.infos, ChatInfo{ID: c.ID, Time: start, End: end}), c
 		for i, p := range Passages(c) {
-			key := PassageKey(int64(chatKey), i)
-			x.add(key, strings.Fields(PassageTerms(p)))
-			x.passages[key] = p
+			var terms []string
+			PassageTerms(p, func(term []byte) { terms = append(terms, string(term)) })
+			x.add(PassageKey(int64(chatKey), i), terms)
 		}
 	}
 	return x
 }
 
 // Chat implements ChatSource.
-func (x *ChatIndex) Chat(chatKey int64) (ChatInfo, error) { return x.chats[chatKey], nil }
+func (x *ChatIndex) Chat(chatKey int64) (ChatInfo, error) { return x.infos[chatKey], nil }
 
-// Passages implements ChatSource.
-func (x *ChatIndex) Passages([]int64) (map[int64]Passage, error) { return x.passages, nil }
+// Read implements ChatSource.
+func (x *ChatIndex) Read(c ChatInfo) *transcript.Chat { return x.byID[c.ID] }

@@ -113,3 +113,13 @@ func (q *query) share(values []float64) (sum float64) {
 
 // saturate is BM25's curve: each repeat of a term adds less, and all of them less than 1+k.
 func saturate(frequency, k float64) float64 { return frequency * (1 + k) / (frequency + k) }
+
+// wordsHeld counts the concepts with a value, leaving out fillers and single characters.
+func (q *query) wordsHeld(values []float64) (count int) {
+	for i, value := range values {
+		if value > 0 && q.concepts[i].emphasis == 1 {
+			count++
+		}
+	}
+	return count
+}

@@ -17,6 +17,9 @@ const (
 	passageBits = 20
 )
 
+// PrefixBytes is the length of a prefix that finds what a typo meant.
+const PrefixBytes = len(inStatement) + typoRootBytes
+
 // Passage is a stretch of a chat's prose: several short messages, or a part of a long one.
 type Passage struct {
 	Text string
@@ -36,13 +39,14 @@ type ChatInfo struct {
 }
 
 // ChatSource holds the passages of one project's chats, each under its
-// PassageKey with its PassageTerms. Size counts passages.
+// PassageKey with its PassageTerms. Size counts passages. It is only asked for
+// prefixes of PrefixBytes, so it can store hashes in place of words.
 type ChatSource interface {
 	Postings
 	// Chat describes a chat. One that may not be shown has no ID.
 	Chat(chatKey int64) (ChatInfo, error)
-	// Passages returns at least those of the passages with these keys that exist.
-	Passages(keys []int64) (map[int64]Passage, error)
+	// Read returns the chat itself, or nil if it is gone.
+	Read(c ChatInfo) *transcript.Chat
 }
 
 // PassageKey is the key of a chat's passage, counted from 0.
@@ -118,15 +122,14 @@ func runeStart(s string, i int) int {
 	return max(i, 0)
 }
 
-// PassageTerms returns the terms to store a passage under, joined by spaces.
-// It leaves repeats in, because that is faster.
-func PassageTerms(p Passage) string {
-	var terms strings.Builder
-	terms.Grow(len(p.Text))
-	terms.WriteString(dayTerm(p.Time))
+// PassageTerms calls emit with each term to store a passage under, repeats included.
+func PassageTerms(p Passage, emit func(term []byte)) {
+	for _, term := range dateTerms(p.Time) {
+		emit([]byte(term))
+	}
+	term := []byte(inStatement)
 	text.Scan(p.Text, func(t text.Token) {
-		terms.WriteString(" " + inStatement)
-		terms.Write(t.Term)
+		term = append(term[:len(inStatement)], t.Term...)
+		emit(term)
 	})
-	return terms.String()
 }

@@ -65,7 +65,12 @@ func (q *query) answers(r Result, o Options) bool {
 	if len(q.concepts) == 0 {
 		return len(q.spans) == 0 || q.during(r.Time)
 	}
-	return q.share(r.reading.held) >= floor || o.nearness(r.ID) >= nearnessFloor
+	// One word in common is often chance, so by itself it must be more of the query.
+	needed := floor
+	if q.wordsHeld(r.reading.held) < 2 {
+		needed = loneWordFloor
+	}
+	return q.share(r.reading.held) >= needed || o.nearness(r.ID) >= nearnessFloor
 }
 
 func (o Options) nearness(id string) float64 {
@@ -109,7 +114,7 @@ func (q *query) candidates(src Source, o Options) (holders, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := q.gather(src, inStatement, elsewhere)
+	g, err := q.gather(src, false)
 	if err != nil {
 		return nil, err
 	}

@@ -56,17 +56,13 @@ const (
 	inStatement = "s"
 	elsewhere   = "e"
 	ofKind      = "k"
-	onDay       = "d"
-	dayLayout   = "20060102"
+	onDate      = "d"
 )
 
 // IndexTerms returns the distinct terms to store a memory under. They hold no
 // ASCII but a-z and 0-9, and do not depend on any other memory.
 func IndexTerms(m *memory.Memory) []string {
-	terms := append(make([]string, 0, 128), ofKind+string(m.Kind))
-	if !m.Time.IsZero() {
-		terms = append(terms, dayTerm(m.Time))
-	}
+	terms := append(append(make([]string, 0, 128), ofKind+string(m.Kind)), dateTerms(m.Time)...)
 	seen := make(map[string]struct{}, 128)
 	for _, f := range fieldsOf(m, nil) {
 		place := elsewhere
@@ -84,4 +80,8 @@ func IndexTerms(m *memory.Memory) []string {
 	return slices.Clip(terms)
 }
 
-func dayTerm(t time.Time) string { return onDay + t.UTC().Format(dayLayout) }
+// dateTerms returns the terms for the day, the month and the year of a time.
+func dateTerms(t time.Time) []string {
+	term := onDate + t.UTC().Format("20060102")
+	return []string{term, term[:len(term)-2], term[:len(term)-4]}
+}

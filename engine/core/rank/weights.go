@@ -1,10 +1,11 @@
 package rank
 
 const (
-	sameSimilarity = 0.7
-	repeatWeight = 0.06
-	enoughRepeats = 6
-	reasonGivenWeight = 0.07
+	loneWordFloor       = 0.27
+	sameSimilarity      = 0.7
+	repeatWeight        = 0.06
+	enoughRepeats       = 6
+	reasonGivenWeight   = 0.07
 	windowSaturation    = 0.8
 	absentEmphasis      = 0.6
 	chatDateWeight      = 0.8
@@ -40,7 +41,7 @@ const (
 	daysBefore          = 2.0
 	daysAfter           = 7.0
 	earlierYearFit      = 0.9
-	floor               = 0.15
+	floor               = 0.16
 	chatFloor           = 0.1
 	nearnessFloor       = 0.35
 	narrowTerms         = 12.0

@@ -69,7 +69,7 @@ empty blank
 old stale outdated legacy 过期
 wrong incorrect invalid
 update upgrade bump refresh 更新 升级
-release publish ship deploy 发布 部署
+release publish deploy 发布 部署
 fetch download retrieve pull 获取 下载
 send post upload 发送 上传
 separate split 拆分 分开
@@ -162,7 +162,8 @@ field property attribute 字段
 function method helper 函数 方法
 constant const 常量
 id identifier 标识
-time timestamp date 时间 日期
+time 时间
+timestamp date 日期
 hash sha checksum digest 哈希
 truncate trim cut strip 截断
 format layout structure 格式 结构

@@ -21,19 +21,22 @@ type Config struct {
 	MemoryPath string
 	IndexPath  string
 
-	AutoDigest        bool
-	PreserveReasoning bool
-	MinScore          float64
-	Deduplicate       bool
-	Similarity        float64
-	SaveChats         bool
-	ChatStrategy      string
-	RecallBudget      int
-	Instructions      string
-	ReportFile        string
-	ReportInline      bool
-	ReportSections    []string
-	ReportTemplate    string
+	AutoDigest         bool
+	PreserveReasoning  bool
+	MinScore           float64
+	Deduplicate        bool
+	Similarity         float64
+	SaveChats          bool
+	ChatStrategy       string
+	RecallBudget       int
+	Instructions       string
+	ReportFile         string
+	ReportInline       bool
+	ReportSections     []string
+	ReportTemplate     string
+	Embeddings, Refine Endpoint
+	// RefineTokens caps what one `digest --refine` sends and receives.
+	RefineTokens int
 	// Mappings describe the logs of the user's own programs.
 	Mappings []transcript.Mapping
 
@@ -41,6 +44,9 @@ type Config struct {
 	Warnings []string
 	origins  map[string]string
 }
+
+// Endpoint is an OpenAI-compatible API. It is off while its URL is empty.
+type Endpoint struct{ URL, Model, Key string }
 
 // The values of Config.ChatStrategy.
 const (
@@ -63,6 +69,7 @@ func defaults(home string) *Config {
 		RecallBudget:      brief.DefaultTokenBudget,
 		ReportFile:        "CLAUDE.md",
 		ReportSections:    []string{"background", "decisions", "todos"},
+		RefineTokens:      100_000,
 		origins:           map[string]string{},
 	}
 }
@@ -97,6 +104,15 @@ func (c *Config) Settings() []Setting {
 			Help: "The report's sections, of: background, decisions, todos, pitfalls, risks, questions."},
 		{Key: "report.template", value: &c.ReportTemplate, isPath: true,
 			Help: "A Markdown file that lays the report out, with {{project}}, {{updated}}, {{sections}} or a section's name, such as {{decisions}}."},
+		{Key: "embeddings.url", value: &c.Embeddings.URL,
+			Help: "An OpenAI-compatible API for searching by meaning, such as http://localhost:11434/v1. Memories and queries are sent there."},
+		{Key: "embeddings.model", value: &c.Embeddings.Model, Help: "The embedding model to ask for."},
+		{Key: "embeddings.key", Env: "CLAUDE_MEM_EMBEDDINGS_KEY", value: &c.Embeddings.Key, Secret: true, Help: "Its API key, if it needs one."},
+		{Key: "refine.url", value: &c.Refine.URL,
+			Help: "An OpenAI-compatible API whose chat model judges memories, on `digest --refine` only."},
+		{Key: "refine.model", value: &c.Refine.Model, Help: "The chat model to ask for."},
+		{Key: "refine.key", Env: "CLAUDE_MEM_REFINE_KEY", value: &c.Refine.Key, Secret: true, Help: "Its API key, if it needs one."},
+		{Key: "refine.max_tokens", value: &c.RefineTokens, Help: "The most tokens that one `digest --refine` may send and receive."},
 		{Key: "paths.memory", Env: "CLAUDE_MEM_MEMORY_PATH", value: &c.MemoryPath, isPath: true,
 			Help: "The standing notes that open every briefing."},
 		{Key: "paths.index", Env: "CLAUDE_MEM_DB_PATH", value: &c.IndexPath, isPath: true,

@@ -1,6 +1,9 @@
 package index
 
 import (
+	"cmp"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,15 +33,11 @@ type ChatDoc struct {
 
 // PrepareChat makes a chat ready for PutChat.
 func PrepareChat(c *transcript.Chat) *ChatDoc {
-	const openingBytes = 300
-	d := &ChatDoc{info: ChatInfo{Chat: c.ID, Title: c.Title}, terms: prepareChatTerms(c)}
+	d := &ChatDoc{info: ChatInfo{Chat: c.ID}, terms: prepareChatTerms(c)}
 	d.info.Time, d.info.End = c.Span()
 	for _, m := range c.Messages {
 		if m.IsProse() {
 			d.info.Messages++
-		}
-		if d.info.Text == "" && (m.Role == transcript.User || m.Role == transcript.Plan) {
-			d.info.Text = strings.ToValidUTF8(m.Text[:min(len(m.Text), openingBytes)], "")
 		}
 	}
 	return d
@@ -47,7 +46,7 @@ func PrepareChat(c *transcript.Chat) *ChatDoc {
 // PutChat indexes a saved chat, in place of any earlier version of it.
 func (ix *Index) PutChat(f vault.Folder, file vault.File, d *ChatDoc) {
 	key, c := ix.putFile(f, file, ""), d.info
-	ix.exec("INSERT INTO chats VALUES(?, ?, ?, ?, ?, ?, ?, ?)", key, f.Project, c.Chat, c.Title, c.Time.Unix(), c.End.Unix(), c.Messages, c.Text)
+	ix.exec("INSERT INTO chats VALUES(?, ?, ?, ?, ?, ?)", key, f.Project, c.Chat, c.Time.Unix(), c.End.Unix(), c.Messages)
 	ix.putChatTerms(key, f, d)
 }
 
@@ -69,15 +68,54 @@ func (ix *Index) Chats(view View) (keys []int64) {
 
 // LoadChat describes the chat with a key, and reports whether there is one.
 func (ix *Index) LoadChat(key int64) (c ChatInfo, found bool) {
-	for row := range ix.rows("SELECT id, project, title, start, end, messages, opening FROM chats WHERE key = ?", key) {
+	const openingBytes = 300
+	if c, found = ix.chatRow(key); !found {
+		return c, false
+	}
+	head := readHead(c.Path)
+	c.Title = head.Title
+	opens := func(m transcript.Message) bool { return m.Role == transcript.User || m.Role == transcript.Plan }
+	if i := slices.IndexFunc(head.Messages, opens); i >= 0 {
+		opening := head.Messages[i].Text
+		c.Text = strings.ToValidUTF8(opening[:min(len(opening), openingBytes)], "")
+	}
+	return c, true
+}
+
+// chatRow returns what the index itself knows of a chat, which is none of its words.
+func (ix *Index) chatRow(key int64) (c ChatInfo, found bool) {
+	for row := range ix.rows("SELECT id, project, start, end, messages FROM chats WHERE key = ?", key) {
 		file := ix.row(key)
 		ix.loaded = append(ix.loaded, file)
 		c = ChatInfo{
-			Chat: row.ColumnText(0), Project: row.ColumnText(1), Title: row.ColumnText(2),
-			Time: time.Unix(row.ColumnInt64(3), 0).UTC(), End: time.Unix(row.ColumnInt64(4), 0).UTC(),
-			Messages: row.ColumnInt(5), Text: row.ColumnText(6), Path: file.Path(),
+			Chat: row.ColumnText(0), Project: row.ColumnText(1), Messages: row.ColumnInt(4), Path: file.Path(),
+			Time: time.Unix(row.ColumnInt64(2), 0).UTC(), End: time.Unix(row.ColumnInt64(3), 0).UTC(),
 		}
 		found = !ix.hidden[key]
 	}
 	return c, found
+}
+
+// readHead returns the start of a saved chat. A file that cannot be read gives an
+// empty chat: the check of what was loaded notices that it changed.
+func readHead(path string) *transcript.Chat {
+	const headBytes = 4 << 10
+	f, err := os.Open(path)
+	if err != nil {
+		return &transcript.Chat{}
+	}
+	defer func() { _ = f.Close() }()
+	for size := headBytes; ; size *= 16 {
+		data := make([]byte, size)
+		n, _ := f.ReadAt(data, 0)
+		// The cut may fall inside a comment, which is then left out.
+		head := string(data[:n])
+		if last := strings.LastIndexByte(head, '\n') + 1; strings.HasPrefix(head[last:], "<") {
+			head = head[:last]
+		}
+		chat, err := vault.DecodeChat(head)
+		if err == nil && len(chat.Messages) > 0 || n < size {
+			return cmp.Or(chat, &transcript.Chat{})
+		}
+	}
 }

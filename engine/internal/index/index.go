@@ -34,6 +34,8 @@ type Index struct {
 	hidden map[int64]bool
 	// unlinked holds the memories whose edges are to be found before the commit.
 	unlinked []*Doc
+	// dropped is the vector of the memory that was dropped last.
+	dropped droppedVector
 }
 
 // The reasons why a file cannot serve as the index.
@@ -175,6 +177,7 @@ func (ix *Index) Write(fn func() error) error {
 	return ix.transact("BEGIN IMMEDIATE", func() error {
 		err := fn()
 		ix.link()
+		ix.sweepPassages()
 		return err
 	})
 }

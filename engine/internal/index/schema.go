@@ -6,7 +6,7 @@ const (
 	applicationID = 0x636d656d // "cmem"
 	// version goes up with any change to the schema or to what is derived into it.
 	// An index of an older version is built again from the files.
-	version = 1
+	version = 2
 )
 
 // Every process parses the schema when it opens the index, so it is kept small.
@@ -23,7 +23,7 @@ CREATE TABLE memories(key INTEGER PRIMARY KEY, project, root, status, kind, time
 CREATE INDEX shelves ON memories(project, status, kind, time, root);
 CREATE TABLE tags(tag, time, memory, PRIMARY KEY(tag, time, memory)) WITHOUT ROWID;
 CREATE TABLE edges(memory, other, older, relation, similarity, PRIMARY KEY(memory, other, relation)) WITHOUT ROWID;
-CREATE TABLE chats(key INTEGER PRIMARY KEY, project, id, title, start, end, messages, opening);
+CREATE TABLE chats(key INTEGER PRIMARY KEY, project, id, start, end, messages);
 CREATE TABLE ledger(name PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS cursors(path PRIMARY KEY, size, modified, dir, project, unsaved, resume);
 `

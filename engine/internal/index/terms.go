@@ -1,60 +1,145 @@
 package index
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"claude-mem/engine/core/memory"
-	"claude-mem/engine/core/text"
-	"claude-mem/engine/core/transcript"
+	"claude-mem/engine/core/rank"
+	"claude-mem/engine/core/reconcile"
 	"claude-mem/engine/internal/vault"
 )
 
+// The two FTS5 tables only say which rows hold a term: the ranker scores. They
+// keep no text, so a row is deleted by giving its terms again, and secure-delete
+// then takes them out of the pages instead of writing a tombstone.
+//
+// talks gives a chat a key that outlasts its file's, so that a chat that grew
+// keeps its passages. Its file is 0 between the dropping of one version and the next.
 const searchSchema = `
-CREATE VIRTUAL TABLE memory_terms USING fts5(terms, tokenize=ascii);
-CREATE VIRTUAL TABLE chat_terms USING fts5(terms, tokenize=ascii);
+CREATE VIRTUAL TABLE memory_terms USING fts5(terms, tokenize=ascii, content='', columnsize=0, detail=none);
+CREATE VIRTUAL TABLE passage_terms USING fts5(terms, tokenize=ascii, content='', columnsize=0, detail=none);
 INSERT INTO memory_terms(memory_terms, rank) VALUES('secure-delete', 1);
-INSERT INTO chat_terms(chat_terms, rank) VALUES('secure-delete', 1);
-`
+INSERT INTO passage_terms(passage_terms, rank) VALUES('secure-delete', 1);
+CREATE TABLE talks(key INTEGER PRIMARY KEY, project, id, file, passages, UNIQUE(project, id));
+CREATE INDEX talk_files ON talks(file);
+CREATE TABLE passages(key INTEGER PRIMARY KEY, terms);
+` + vectorSchema
 
-type (
-	memoryTerms string
-	chatTerms   string
-)
+// termPrefix starts every term of a project, so that a search never reads another's postings.
+func termPrefix(project string) string { return memory.NewID(project)[:5] }
+
+// inProject turns terms that are joined by spaces into a project's terms.
+func inProject(project, terms string) string {
+	prefix := termPrefix(project)
+	return prefix + strings.ReplaceAll(terms, " ", " "+prefix)
+}
+
+type memoryTerms string
 
 func prepareTerms(m *memory.Memory) memoryTerms {
-	return memoryTerms(strings.Join(text.Terms(m.Text+"\n"+m.Reason+"\n"+m.Action+"\n"+m.Context), " "))
+	return memoryTerms(strings.Join(rank.IndexTerms(m), " "))
 }
 
-func (ix *Index) putMemoryTerms(key int64, _ vault.Folder, d *Doc) {
-	ix.exec("INSERT INTO memory_terms(rowid, terms) VALUES(?, ?)", key, string(d.terms))
+func (ix *Index) putMemoryTerms(key int64, f vault.Folder, d *Doc) {
+	ix.exec("INSERT INTO memory_terms(rowid, terms) VALUES(?, ?)", key, inProject(f.Project, string(d.terms)))
+	ix.restoreVector(key, d.Memory)
 }
 
-func (ix *Index) dropMemoryTerms(key int64) { ix.exec("DELETE FROM memory_terms WHERE rowid = ?", key) }
+// dropMemoryTerms must run while the memory is still stored.
+func (ix *Index) dropMemoryTerms(key int64) {
+	if s := ix.Stored(key); s.Memory != nil {
+		ix.exec("INSERT INTO memory_terms(memory_terms, rowid, terms) VALUES('delete', ?, ?)",
+			key, inProject(s.Folder.Project, string(prepareTerms(s.Memory))))
+		ix.dropVector(key, s.Folder.Project)
+	}
+}
 
-func prepareChatTerms(c *transcript.Chat) chatTerms {
-	var terms []string
-	for _, m := range c.Messages {
-		if m.IsProse() {
-			terms = append(terms, text.Terms(m.Text)...)
+// postings answers the ranker's lookups from one of the two tables.
+type postings struct {
+	ix    *Index
+	view  View
+	table string
+	// speller returns how a project's terms, and prefixes of them, are spelled in the table.
+	speller func(project string) func(term string, prefix bool) string
+}
+
+// Holders implements rank.Postings.
+func (p postings) Holders(lookups []rank.Lookup, limit int) ([][]int64, error) {
+	sql := "SELECT rowid FROM " + p.table + "(?) ORDER BY rowid DESC"
+	answers := make([][]int64, len(lookups))
+	for _, scope := range p.view {
+		if p.ix.number("SELECT 1 FROM folders WHERE project = ? AND count > 0", scope.Project) == 0 {
+			continue
+		}
+		spell := p.speller(scope.Project)
+		for i, l := range lookups {
+			// A term holds no quotation mark, so quoting it keeps it from being read as an operator.
+			var match string
+			for _, term := range l.Terms {
+				match += ` "` + spell(term, l.Prefix) + `"`
+			}
+			if l.Prefix {
+				match += "*"
+			}
+			var keys []int64
+			for row := range p.ix.rows(sql, match) {
+				if keys = append(keys, row.ColumnInt64(0)); len(keys) == limit {
+					break
+				}
+			}
+			answers[i] = mergeKeys(answers[i], keys, limit)
 		}
 	}
-	return chatTerms(strings.Join(terms, " "))
+	return answers, p.ix.Err()
 }
 
-func (ix *Index) putChatTerms(key int64, _ vault.Folder, d *ChatDoc) {
-	ix.exec("INSERT INTO chat_terms(rowid, terms) VALUES(?, ?)", key, string(d.terms))
+// mergeKeys joins two lists of falling keys, and keeps the greatest.
+func mergeKeys(a, b []int64, limit int) []int64 {
+	if len(a) == 0 {
+		return b
+	}
+	a = append(a, b...)
+	slices.SortFunc(a, func(x, y int64) int { return cmp.Compare(y, x) })
+	return a[:min(len(a), limit)]
 }
 
-func (ix *Index) dropChatTerms(key int64) { ix.exec("DELETE FROM chat_terms WHERE rowid = ?", key) }
-
-// MatchMemories returns the keys of the memories that best match a query.
-func (ix *Index) MatchMemories(query string) []int64 {
-	return ix.numbers("SELECT rowid FROM memory_terms(?) ORDER BY bm25(memory_terms) LIMIT 200", anyOf(query))
+// sum adds up what a query gives for each project of the view.
+func (p postings) sum(sql string) (total int, err error) {
+	for _, scope := range p.view {
+		total += int(p.ix.number(sql, scope.Project))
+	}
+	return total, p.ix.Err()
 }
 
-// MatchChats returns the keys of the chats that best match a query.
-func (ix *Index) MatchChats(query string) []int64 {
-	return ix.numbers("SELECT rowid FROM chat_terms(?) ORDER BY bm25(chat_terms) LIMIT 200", anyOf(query))
+type memorySource struct {
+	postings
+	linking reconcile.Options
 }
 
-func anyOf(query string) string { return `"` + strings.Join(text.Terms(query), `" OR "`) + `"` }
+// Source returns a view's memories for the ranker. It serves within the current transaction.
+func (ix *Index) Source(view View, linking reconcile.Options) rank.Source {
+	return memorySource{postings{ix, view, "memory_terms", func(project string) func(string, bool) string {
+		prefix := termPrefix(project)
+		return func(term string, _ bool) string { return prefix + term }
+	}}, linking}
+}
+
+// Size implements rank.Postings.
+func (s memorySource) Size() (int, error) {
+	return s.sum("SELECT sum(count) FROM folders WHERE project = ? AND NOT chats")
+}
+
+// Memories implements rank.Source.
+func (s memorySource) Memories(keys []int64) ([]*memory.Memory, error) {
+	loaded := s.ix.LoadByKey(s.view, keys, s.linking)
+	byID, asked := make(map[string]*memory.Memory, len(loaded)), make([]*memory.Memory, len(keys))
+	for _, m := range loaded {
+		byID[m.ID] = m
+	}
+	for i, key := range keys {
+		asked[i] = loaded[key]
+	}
+	return rank.WithSuccessors(asked, byID), s.ix.Err()
+}
