@@ -13,13 +13,14 @@ $(VSCODE)/node_modules/.package-lock.json: $(VSCODE)/package-lock.json
 
 # dist/package is the unpacked extension. make dist packs it again with each platform's binary.
 $(VSIX): $(wildcard $(VSCODE)/src/*) $(VSCODE)/package.json $(VSCODE)/README.md $(VSCODE)/node_modules/.package-lock.json | tool-node tool-vsce
-	rm -rf $(VSCODE)/dist
-	$(TOOLS)/esbuild $(VSCODE)/src/main.ts --bundle --minify --platform=node --target=node20 --external:vscode \
+	@echo Packing the VS Code extension
+	@rm -rf $(VSCODE)/dist
+	@$(TOOLS)/esbuild $(VSCODE)/src/main.ts --bundle --minify --platform=node --target=node20 --external:vscode \
 		--log-level=warning --outfile=$(VSCODE)/dist/package/main.js
-	cp $(VSCODE)/package.json $(VSCODE)/README.md LICENSE $(VSCODE)/dist/package
-	touch $(VSCODE)/dist/package/.vscodeignore
-	go run ./cmd/dist licences $(VSCODE) > $(VSCODE)/dist/package/THIRD-PARTY-LICENSES.txt
-	cd $(VSCODE)/dist/package && $(TOOLS)/vsce package --no-dependencies --allow-missing-repository --out ../claude-mem.vsix >/dev/null
+	@cp $(VSCODE)/package.json $(VSCODE)/README.md LICENSE $(VSCODE)/dist/package
+	@touch $(VSCODE)/dist/package/.vscodeignore
+	@go run ./cmd/dist licences $(VSCODE) > $(VSCODE)/dist/package/THIRD-PARTY-LICENSES.txt
+	@cd $(VSCODE)/dist/package && $(TOOLS)/vsce package --no-dependencies --allow-missing-repository --out ../claude-mem.vsix >/dev/null
 
 .PHONY: lint-vscode lint-nvim
 

@@ -34,7 +34,8 @@ export class Reader {
     }
     this.markdown = markdown;
     this.panel.title = title;
-    this.panel.webview.html = page(this.renderer.render(markdown));
+    // A briefing's outer tags are for the model, so they are copied but not shown.
+    this.panel.webview.html = page(this.renderer.render(markdown.replace(/^<\/?claude-mem\b[^>\n]*>$/gm, "")));
     this.panel.reveal(undefined, true);
   }
 

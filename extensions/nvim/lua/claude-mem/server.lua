@@ -53,6 +53,11 @@ local function start(root, opts)
     commands = commands,
     on_attach = lenses.watch,
     handlers = {
+      -- The server's one question is its offer to digest. Neovim's prompt for it would swallow what is being typed.
+      ['window/showMessageRequest'] = function()
+        view.notify('This project has conversations with Claude. :ClaudeMemDigest turns them into memories.')
+        return vim.NIL
+      end,
       ['claudeMem/changed'] = function(_, _, ctx)
         lenses.refresh_all(assert(vim.lsp.get_client_by_id(ctx.client_id)))
       end,
