@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,6 +42,10 @@ func Revise(name string, old []byte, m *Memory) ([]byte, error) {
 		f.body = revised
 	}
 	data := assemble(strings.Join(front, "")+added, f.body, !f.memory.Edited && !m.Edited && !m.Shared)
+	// Front matter in an unusual layout, such as an indented one, cannot be changed line by line.
+	if again, err := parseFile(name, data); err != nil || again.memory.Text != tidy(m.Text) || !slices.Equal(entries(again.memory), entries(m)) {
+		return nil, errors.New("1: the front matter is laid out in a way that claude-mem cannot change safely: make this change by hand")
+	}
 	if bytes.Contains(old, []byte("\r\n")) {
 		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
 	}
