@@ -101,7 +101,7 @@ func (e *Engine) Digest(ctx context.Context, p Project, o DigestOptions) (Digest
 	if err := errors.Join(d.store(batch), ctx.Err()); err != nil {
 		return d.result, err
 	}
-	return d.result, d.countLinks()
+	return d.result, errors.Join(d.countLinks(), d.backUp())
 }
 
 // digest is one run of Digest.
@@ -112,6 +112,7 @@ type digest struct {
 	result  DigestResult
 	// knownDirs are tried for a chat that records only a hash of its folder.
 	knownDirs []string
+	found     []discover.File
 	// peeked holds the transcripts of other projects whose folder was looked up in this run.
 	peeked     map[string]string
 	progress   map[*job]progress
@@ -165,14 +166,14 @@ func (d *digest) findJobs() (jobs []*job, err error) {
 	d.knownDirs = knownDirs(d.project, registry)
 	wanted := d.wantedBy(registry)
 	err = d.read(s, func(ix *index.Index) error {
-		jobs, d.peeked, d.totalBytes, d.result.Found = nil, map[string]string{}, 0, 0
+		jobs, d.peeked, d.totalBytes, d.found = nil, map[string]string{}, 0, nil
 		for _, file := range files {
 			j := &job{File: file}
 			j.cursor, _ = ix.Cursor(cursorKey(file.Path))
 			if len(o.Paths) == 0 && !wanted(j) {
 				continue
 			}
-			d.result.Found++
+			d.found = append(d.found, file)
 			moves := o.Assign && j.cursor.Project != d.project.Name
 			if j.cursor.Stamp == stampOf(file) && !o.Rebuild && !moves && (!j.cursor.Unsaved || !d.saves(file, true)) {
 				continue
@@ -184,6 +185,7 @@ func (d *digest) findJobs() (jobs []*job, err error) {
 		}
 		return nil
 	})
+	d.result.Found = len(d.found)
 	return jobs, err
 }
 

@@ -124,7 +124,7 @@ func (w *writer) forgetChat(view index.View, id string, notFound error) ([]*Memo
 	for _, folder := range saved {
 		err = errors.Join(err, w.remove(folder, name))
 	}
-	return erased, errors.Join(err, w.removeHidden(view))
+	return erased, errors.Join(err, w.removeHidden(view), w.removeRaw(id))
 }
 
 // removeHidden deletes the files of forgotten memories that are still in a view.

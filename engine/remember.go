@@ -68,7 +68,7 @@ func (e *Engine) Remember(p Project, n Note) (r Remembered, err error) {
 		if p = w.enter(p); p.Off {
 			return p.errOff()
 		}
-		return w.remember(p, m, &r)
+		return w.remember(p, m, n.Kind, &r)
 	})
 	return r, err
 }
@@ -134,11 +134,13 @@ func (p Project) Relative(file string) (string, error) {
 	return filepath.ToSlash(relative), nil
 }
 
-func (w *writer) remember(p Project, m *Memory, r *Remembered) error {
+func (w *writer) remember(p Project, m *Memory, kind memory.Kind, r *Remembered) error {
 	view := index.View{p.scope()}
 	r.Outcome = "added"
 	same := w.ix.Load(view, w.ix.Find(view, index.ByWording(m.Text), -1), w.linking())
-	if i := slices.IndexFunc(same, func(old *Memory) bool { return old.Status == memory.Active && !addsTo(m, old) }); i >= 0 {
+	if i := slices.IndexFunc(same, func(old *Memory) bool {
+		return old.Status == memory.Active && cmp.Or(kind, old.Kind) == old.Kind && !addsTo(m, old)
+	}); i >= 0 {
 		r.Memory, r.Outcome = w.standing(view, same[i].ID), "known"
 		return nil
 	}
@@ -169,7 +171,7 @@ func addsTo(m, old *Memory) bool {
 	newAnchor := func(a memory.Anchor) bool {
 		return !slices.ContainsFunc(old.Anchors, func(had memory.Anchor) bool { return !differs(a.File, had.File) && !differs(a.Symbol, had.Symbol) })
 	}
-	return m.Kind != old.Kind || m.Pinned && !old.Pinned || m.Shared && !old.Shared || old.Origin == memory.FromDigest ||
+	return m.Pinned && !old.Pinned || m.Shared && !old.Shared ||
 		len(m.Replaces) > 0 && !slices.Equal(m.Replaces, old.Replaces) || slices.ContainsFunc(m.Anchors, newAnchor) ||
 		differs(m.Reason, old.Reason) || differs(m.Action, old.Action) || differs(m.Context, old.Context)
 }

@@ -101,7 +101,7 @@ func moveStore(from, to string) error {
 			names = append(names, filepath.Join("state", entry.Name()))
 		}
 	}
-	for _, name := range append(names, "chats", "raw", "mem") {
+	for _, name := range append(names, "chats", rawFolder, "mem") {
 		if err := moveIfThere(name, from, to); err != nil {
 			return err
 		}

@@ -71,15 +71,19 @@ func (a *app) printDigest(s session, o engine.DigestOptions, r engine.DigestResu
 	}
 	a.out.line("%s", r)
 	if _, isOwn := r.Projects[s.project.Name]; len(r.Projects) > 1 || !isOwn {
-		var rows [][]string
-		for _, name := range slices.Sorted(maps.Keys(r.Projects)) {
-			rows = append(rows, []string{"  " + name, engine.Count(r.Projects[name], "memory")})
-		}
-		a.out.table(rows)
+		a.printProjectCounts(r.Projects)
 	}
 	if o.DryRun {
 		a.out.line("This was a dry run: nothing was stored.")
 	}
+}
+
+func (a *app) printProjectCounts(counts map[string]int) {
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		rows = append(rows, []string{"  " + name, engine.Count(counts[name], "memory")})
+	}
+	a.out.table(rows)
 }
 
 func whyKept(m *engine.Memory, minScore float64) string {

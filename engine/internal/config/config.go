@@ -37,6 +37,8 @@ type Config struct {
 	Embeddings, Refine Endpoint
 	// RefineTokens caps what one `digest --refine` sends and receives.
 	RefineTokens int
+	RawBackup    bool
+	Webhook      string
 	// Mappings describe the logs of the user's own programs.
 	Mappings []transcript.Mapping
 
@@ -113,6 +115,10 @@ func (c *Config) Settings() []Setting {
 		{Key: "refine.model", value: &c.Refine.Model, Help: "The chat model to ask for."},
 		{Key: "refine.key", Env: "CLAUDE_MEM_REFINE_KEY", value: &c.Refine.Key, Secret: true, Help: "Its API key, if it needs one."},
 		{Key: "refine.max_tokens", value: &c.RefineTokens, Help: "The most tokens that one `digest --refine` may send and receive."},
+		{Key: "chats.raw_backup", value: &c.RawBackup,
+			Help: "Keep a compressed byte-for-byte copy of each transcript in raw/. It is not redacted, and is never searched or shared."},
+		{Key: "summary.webhook", value: &c.Webhook, Secret: true,
+			Help: "The URL that `summary --post` sends the work log to."},
 		{Key: "paths.memory", Env: "CLAUDE_MEM_MEMORY_PATH", value: &c.MemoryPath, isPath: true,
 			Help: "The standing notes that open every briefing."},
 		{Key: "paths.index", Env: "CLAUDE_MEM_DB_PATH", value: &c.IndexPath, isPath: true,

@@ -12,14 +12,16 @@ import (
 func Template() string {
 	var out strings.Builder
 	out.WriteString("# Settings of claude-mem, with their defaults. `claude-mem config set KEY VALUE` changes one.\n")
-	section := ""
-	for _, s := range defaults("").Settings() {
+	tables, bodies := []string{""}, map[string]string{}
+	for _, s := range Defaults() {
 		table, name := splitKey(s.Key)
-		if table != section {
-			section = table
-			out.WriteString("\n[" + table + "]\n")
+		if bodies[table] == "" && table != "" {
+			tables, bodies[table] = append(tables, table), "\n["+table+"]\n"
 		}
-		out.WriteString("\n# " + s.Help + "\n# " + s.assignment(name) + "\n")
+		bodies[table] += "\n# " + s.Help + "\n# " + s.assignment(name) + "\n"
+	}
+	for _, table := range tables {
+		out.WriteString(bodies[table])
 	}
 	return out.String()
 }

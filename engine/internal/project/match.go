@@ -61,7 +61,9 @@ func (r *Registry) Match(l Location) Match {
 	if p, above := r.above(here, l.Missing); p != nil {
 		return Match{Project: p, Why: "it lies in " + above, Root: above}
 	}
-	m.Project = &Project{Name: r.freeName(here.Path)}
+	if m.Project = r.Named(filepath.Base(here.Path)); m.Project == nil || !m.Project.Awaited || len(m.Project.Places) > 0 {
+		m.Project = &Project{Name: r.freeName(here.Path)}
+	}
 	m.Why = fmt.Sprintf("it is named after the %s at %s", what, here.Path)
 	return m
 }

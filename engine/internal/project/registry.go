@@ -35,6 +35,8 @@ type Project struct {
 	Chosen bool `json:"chosen,omitzero"`
 	// Off stops digesting, and keeps the project off every cross-project and network path.
 	Off bool `json:"off,omitzero"`
+	// Awaited is set on an imported project, which the first folder of its name joins.
+	Awaited bool `json:"awaited,omitzero"`
 	// Former holds the names of the projects that were merged into this one.
 	Former []string `json:"former,omitempty"`
 	Places []Place  `json:"places,omitempty"`
