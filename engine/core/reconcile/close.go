@@ -15,10 +15,13 @@ const (
 
 // closes reports whether newer says that the task of a to-do was done.
 func closes(open, newer *Statement) bool {
+	task, wanted := open.task, open.wanted
+	if wanted.words() < minTask || wanted.beyond(newer.claim)*wordsPerMiss > wanted.words() {
+		return false
+	}
 	if !newer.says(did, change, move, replace, drop) || newer.says(hedge, todo) || newer.memory.Kind == memory.Risk {
 		return false
 	}
-	task := open.task()
 	// A task is often worded as a lack ("there is no retry yet"), so what it denies
 	// counts too. Its doing must affirm that, unless the task is to get rid of it.
 	doing := newer.affirmed
@@ -28,18 +31,16 @@ func closes(open, newer *Statement) bool {
 		}
 		doing = newer.claim
 	}
-	wanted := collect(task, func(t token) bool { return t.cue != light && t.cue != places })
 	missing := wanted.without(doing)
-	if wanted.words() < minTask || missing.words()*wordsPerMiss > wanted.words() || missing.shared(open.exact) > 0 {
+	if missing.words()*wordsPerMiss > wanted.words() || missing.shared(open.exact) > 0 {
 		return false
 	}
 	return (len(missing) == 0 || !substitutes(open, newer)) && (!hasCue(task, move, replace) || !swapsRoles(open, newer))
 }
 
-// task returns the clauses of a to-do that say what to do, without those that
+// taskOf returns the clauses of a to-do that say what to do, without those that
 // describe how things stand. If they name too little, the whole claim is the task.
-func (s *Statement) task() (task []token) {
-	claim := s.claimTokens()
+func taskOf(claim []token) (task []token) {
 	for start := 0; start < len(claim); {
 		end := start + 1
 		for end < len(claim) && claim[end].clause == claim[start].clause {

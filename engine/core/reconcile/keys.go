@@ -41,7 +41,7 @@ func (s *Statement) Keys() []string {
 		}
 	}
 	if s.memory.Kind == memory.Todo {
-		claim = s.task()
+		claim = s.task
 	}
 	for _, pair := range openingPairs(claim) {
 		add('p', pair)

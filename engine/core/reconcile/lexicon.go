@@ -69,7 +69,7 @@ func cuePhrases() []string {
 		back:   "back again reverted revert reverting rolled_back 回 重新 恢复 回退 回滚",
 		move: "move moved moving switch switched switching migrate migrated migrating change changed changing raise raised raising increase increased " +
 			"increasing lower lowered lowering reduce reduced reducing decreased bump bumped upgrade upgraded downgraded renamed rename ported went updated " +
-			"extended shortened doubled halved cut converted shrunk shrank grew tighten tightened relax relaxed rewrote rewritten transitioned 改 换 更改 修改 变更 更换 迁移 迁 切换 切 调整 调高 调低 调大 调小 提高 提升 降低 降 升级 降级 " +
+			"extended shortened doubled halved converted shrunk shrank grew tighten tightened relax relaxed rewrote rewritten transitioned 改 换 更改 修改 变更 更换 迁移 迁 切换 切 调整 调高 调低 调大 调小 提高 提升 降低 降 升级 降级 " +
 			"增加到 增至 扩大 缩小 上调 下调 调 转 转换为 重写 减少 缩短 延长 放宽 更新为 重命名 改名 搬",
 		replace:   "replace replaces replaced replacing swap swapped supersedes 替换 取代 替代 代替",
 		instead:   "instead_of rather_than in_place_of as_opposed_to 而不是 而非",

@@ -3,7 +3,6 @@ package reconcile_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -46,10 +45,12 @@ func readPairs(t *testing.T, path string) (pairs []pair) {
 	return pairs
 }
 
+const nothingExtracted = "nothing extracted"
+
 // outcome names what became of the memories of the two conversations.
 func outcome(first, second []memory.Memory) string {
 	if len(first) == 0 || len(second) == 0 {
-		return "nothing extracted"
+		return nothingExtracted
 	}
 	var ms []*memory.Memory
 	for _, chat := range [][]memory.Memory{second, first} {
@@ -71,19 +72,24 @@ func outcome(first, second []memory.Memory) string {
 	return "alike"
 }
 
-func score(t *testing.T, path string, memories func(*transcript.Chat) []memory.Memory) (right, total int) {
+// score counts the pairs that come out right, and those of which one side gave no memory.
+func score(t *testing.T, path string, memories func(*transcript.Chat) []memory.Memory) (right, empty, total int) {
 	t.Helper()
 	pairs := readPairs(t, path)
 	for _, p := range pairs {
 		first, second := memories(&p.chats[0]), memories(&p.chats[1])
-		if got := outcome(first, second); got == p.want {
+		got := outcome(first, second)
+		if got == p.want {
 			right++
-		} else {
-			t.Logf("%s: %s\n  %s\n  %s", p.name, got, describe(first), describe(second))
+			continue
 		}
+		if got == nothingExtracted {
+			empty++
+		}
+		t.Logf("%s: %s\n  %s\n  %s", p.name, got, describe(first), describe(second))
 	}
-	t.Logf("%s: %d of %d right", path, right, len(pairs))
-	return right, len(pairs)
+	t.Logf("%s: %d of %d right, %d lack a memory", path, right, len(pairs), empty)
+	return right, empty, len(pairs)
 }
 
 func describe(ms []memory.Memory) (s string) {
@@ -104,13 +110,29 @@ func longestMessage(c *transcript.Chat) []memory.Memory {
 	return []memory.Memory{{ID: longest.ID, Text: longest.Text, Time: longest.Time, Kind: extract.Classify(longest.Text), Status: memory.Active}}
 }
 
+func extracted(c *transcript.Chat) []memory.Memory {
+	return extract.Memories(c, extract.Options{MinScore: extract.DefaultMinScore, PreserveReasoning: true})
+}
+
+var pairSets = []string{"testdata/pairs-1.txt", "testdata/pairs-2.txt", "testdata/pairs-3.txt"}
+
 func TestPairsOfStatements(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/pairs-*.txt")
-	if len(paths) == 0 {
-		t.Fatal("no sets of pairs in testdata")
+	for _, path := range pairSets {
+		if right, _, total := score(t, path, longestMessage); right*10 < total*9 {
+			t.Errorf("%s: %d of %d pairs are right, under 90%%", path, right, total)
+		}
 	}
-	for _, path := range paths {
-		if right, total := score(t, path, longestMessage); right*10 < total*9 {
+}
+
+// The first set must come out right from end to end. The others hold many bare
+// statements, which the extractor is free to pass over.
+func TestPairsOfConversations(t *testing.T) {
+	for i, path := range pairSets {
+		right, empty, total := score(t, path, extracted)
+		if i > 0 {
+			total -= empty
+		}
+		if right*10 < total*9 {
 			t.Errorf("%s: %d of %d pairs are right, under 90%%", path, right, total)
 		}
 	}

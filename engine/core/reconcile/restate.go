@@ -23,7 +23,7 @@ func similarity(older, newer *Statement) float64 {
 	alike := wording(older, newer)
 	// A rule is the same rule when it comes back without its reason or with another.
 	// A finding is not: there the reason is what was found.
-	settles := len(newer.choice)+len(newer.numbers) > 0 && !older.isFinding() && !newer.isFinding()
+	settles := len(newer.choice)+len(newer.numbers) > 0 && !older.finding && !newer.finding
 	if len(older.reasons)+len(newer.reasons) > 0 && (len(newer.reasons) == 0 || settles) &&
 		scale(older.claim.overlap(newer.claim)) >= minSimilarity && newer.exact.within(older.known) {
 		alike = max(alike, min(wording(older.claimOnly(), newer.claimOnly()), sameClaim))

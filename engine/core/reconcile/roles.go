@@ -20,7 +20,8 @@ func (t token) isDenied() bool { return t.role == rejected || t.role == negated 
 
 // parse gives each token its sentence, its clause and its role.
 func parse(tokens []token) {
-	sentence, clause, start := 0, 0, 0
+	var sentence, clause uint16
+	start := 0
 	inReason, leadsWithReason, said := false, false, false
 	for i := range tokens {
 		t := &tokens[i]
@@ -83,7 +84,7 @@ func assignChoices(clause []token) {
 		case use:
 			assign(phrase(after), chosen)
 		case from:
-			if moves && (hasCue(after, to, copula, use) || hasCue(before, to)) {
+			if moves {
 				assign(phrase(after), rejected)
 			}
 		case to, copula, back:

@@ -25,6 +25,10 @@ type Statement struct {
 	// subject is the matter without the remarks that follow the first value.
 	subject set
 	denials []denial
+	// task is what a to-do asks for, and wanted the terms that its doing must repeat.
+	task    []token
+	wanted  set
+	finding bool
 	// cues has a bit for each cue in the claim.
 	cues uint32
 }
@@ -39,10 +43,11 @@ type denial struct {
 }
 
 // Prepare reads a memory once, for any number of comparisons.
-func Prepare(m *memory.Memory) *Statement {
-	tokens := tokenize(m.Text)
+func Prepare(m *memory.Memory) *Statement { return newStatement(m, tokenize(m.Text)) }
+
+func newStatement(m *memory.Memory, tokens []token) *Statement {
 	parse(tokens)
-	s := &Statement{memory: m, tokens: tokens}
+	s := &Statement{memory: m, tokens: tokens, finding: isFinding(m)}
 	s.all = collect(tokens, func(token) bool { return true })
 	s.known = s.all
 	if m.Reason != "" {
@@ -61,6 +66,10 @@ func Prepare(m *memory.Memory) *Statement {
 		s.cues |= 1 << t.cue
 	}
 	s.denials = denials(claim)
+	if m.Kind == memory.Todo {
+		s.task = taskOf(claim)
+		s.wanted = collect(s.task, func(t token) bool { return t.cue != light && t.cue != places })
+	}
 	return s
 }
 

@@ -2,8 +2,10 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"claude-mem/engine/core/memory"
+	"claude-mem/engine/core/text"
 )
 
 // The Similarity of a Supersedes edge.
@@ -34,18 +36,37 @@ func isSameChat(a, b *memory.Memory) bool {
 	return len(a.Sources) > 0 && len(b.Sources) > 0 && a.Sources[0].Chat != "" && a.Sources[0].Chat == b.Sources[0].Chat
 }
 
-// isFinding reports whether a memory tells what happened. That stays true when
-// the code moves on, and two findings alike in wording are two findings.
-func (s *Statement) isFinding() bool { return s.memory.Kind == memory.Pitfall }
+// isFinding reports whether a memory tells what went wrong. That stays true when
+// the code moves on, and two findings alike in wording are two findings. The
+// kind alone is too often a guess to go by.
+func isFinding(m *memory.Memory) bool {
+	if m.Kind != memory.Pitfall {
+		return false
+	}
+	lower := text.Simplify(strings.ToLower(m.Text))
+	for sign := range strings.SplitSeq(faultSigns, ",") {
+		if strings.Contains(lower, sign) {
+			return true
+		}
+	}
+	return false
+}
+
+const faultSigns = "fail,crash,bug,broke,error, cause,caused,panic, hang,leak ,flaky,wrong, race,fix,problem,issue,silent,doesn't,does not,didn't,did not," +
+	"导致,失败,报错,错误,原因,根因,崩溃,问题,异常,没有"
 
 // givesUp handles a newer statement that denies what the older affirms.
 func givesUp(older, newer *Statement) (sureness float64) {
-	if older.isFinding() || newer.isFinding() && !newer.announcesChange() || hasChoiceOf(older, newer) {
+	if older.finding || newer.finding && !newer.announcesChange() || hasChoiceOf(older, newer) {
 		return 0
 	}
 	for _, d := range newer.denials {
 		given := d.terms.without(newer.affirmed)
 		if len(given) == 0 || !d.terms.within(older.affirmed) || older.denies(given) {
+			continue
+		}
+		// A memory that tells of a change also names what it left behind.
+		if older.announcesChange() && !given.within(older.choice) && older.numbers.shared(given) == 0 {
 			continue
 		}
 		rest := older.matter.without(d.terms)
@@ -83,7 +104,7 @@ func (s *Statement) denies(terms set) bool {
 
 // takesUp handles a newer statement that affirms what the older denies.
 func takesUp(older, newer *Statement) float64 {
-	if hasChoiceOf(newer, older) || older.isFinding() || newer.isFinding() {
+	if hasChoiceOf(newer, older) || older.finding || newer.finding {
 		return 0
 	}
 	for _, d := range older.denials {
@@ -102,7 +123,7 @@ func takesUp(older, newer *Statement) float64 {
 
 // changesNumber handles another number for the same matter.
 func changesNumber(older, newer *Statement) float64 {
-	if older.numbers.within(newer.numbers) || newer.numbers.within(older.numbers) || older.isFinding() || newer.says(also) || deniesOther(older, newer) ||
+	if older.numbers.within(newer.numbers) || newer.numbers.within(older.numbers) || older.finding || newer.says(also) || deniesOther(older, newer) ||
 		older.dimension() != newer.dimension() && older.dimension() != 0 && newer.dimension() != 0 {
 		return 0
 	}
@@ -111,7 +132,7 @@ func changesNumber(older, newer *Statement) float64 {
 	switch {
 	case was.shared(is) == 0 || extra > 0 || len(older.denials) > 0 && !older.announcesChange():
 		return 0
-	case slices.Equal(was, is) && older.matter.beyond(newer.known) <= maxLost+1 && (newer.announcesChange() || !newer.isFinding()):
+	case slices.Equal(was, is) && older.matter.beyond(newer.known) <= maxLost+1 && (newer.announcesChange() || !newer.finding):
 		return sure
 	case newer.announcesChange() && max(lost, older.matter.beyond(newer.known)) <= maxLost && is.beyond(was) <= 1:
 		return vague
@@ -149,7 +170,7 @@ func (s *Statement) dimension() uint8 {
 // changesChoice handles another choice for the same matter, when the old one goes unmentioned.
 func changesChoice(older, newer *Statement) float64 {
 	was, is := older.choice.without(newer.affirmed), newer.choice.without(older.affirmed)
-	if len(was) == 0 || len(is) == 0 || older.isFinding() || newer.isFinding() || newer.says(also, allows) || was.shared(older.numbers)+is.shared(newer.numbers) > 0 {
+	if len(was) == 0 || len(is) == 0 || older.finding || newer.finding || newer.says(also, allows) || was.shared(older.numbers)+is.shared(newer.numbers) > 0 {
 		return 0
 	}
 	lost, extra := older.subject.beyond(newer.known), newer.subject.beyond(older.known)

@@ -29,17 +29,19 @@ type token struct {
 	// The rest is filled in when the sentence is parsed.
 	role     role
 	inReason bool
-	clause   int
-	sentence int
+	clause   uint16
+	sentence uint16
 }
 
 // tokenize cuts a statement into tokens. Unlike a search, a comparison needs the
 // small words too, and it takes Chinese by the character, because bigrams change
 // when words change places.
 func tokenize(s string) []token {
-	s = text.Simplify(s)
-	t := tokenizer{text: s, dictionary: lexicon(), tokens: make([]token, 0, len(s)/4)}
-	t.chinese = strings.ContainsFunc(s, isHan)
+	chinese := strings.ContainsFunc(s, isHan)
+	if chinese {
+		s = text.Simplify(s)
+	}
+	t := tokenizer{text: s, dictionary: lexicon(), chinese: chinese, tokens: make([]token, 0, len(s)/5)}
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
