@@ -40,6 +40,8 @@ type denial struct {
 	scope set
 	// named is set when a name or a number is denied.
 	named bool
+	// lack is set for a plain "not", which in a finding describes the fault.
+	lack bool
 }
 
 // Prepare reads a memory once, for any number of comparisons.
@@ -117,6 +119,7 @@ func denials(claim []token) (found []denial) {
 		}
 		run := claim[start:end]
 		d := denial{
+			lack:  start > 0 && claim[start-1].cue == not,
 			terms: collect(run, func(t token) bool { return t.cue != light && t.cue != places }),
 			scope: collect(claim, func(t token) bool { return isMatter(t) && t.sentence == first.sentence && t.clause == first.clause }),
 			named: slices.ContainsFunc(run, func(t token) bool { return t.class == name || t.class == number }),

@@ -62,7 +62,7 @@ func givesUp(older, newer *Statement) (sureness float64) {
 	}
 	for _, d := range newer.denials {
 		given := d.terms.without(newer.affirmed)
-		if len(given) == 0 || !d.terms.within(older.affirmed) || older.denies(given) {
+		if len(given) == 0 || d.lack && newer.finding || !d.terms.within(older.affirmed) || older.denies(given) {
 			continue
 		}
 		// A memory that tells of a change also names what it left behind.
