@@ -78,6 +78,11 @@ func (w *writer) see(s scope) {
 			queue = append(queue, w.scan(f)...)
 		}
 	}
+	for _, at := range s.view {
+		if !s.chats && w.ix.AwaitsChats(at.Project) {
+			w.see(scope{view: index.View{at}, chats: true})
+		}
+	}
 }
 
 // scan reads a folder's changed files, and returns the folders in it that are new.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"claude-mem/engine/core/reconcile"
 	"claude-mem/engine/core/transcript"
 	"claude-mem/engine/internal/vault"
 )
@@ -29,12 +30,14 @@ type ChatInfo struct {
 type ChatDoc struct {
 	info  ChatInfo
 	terms chatTerms
+	deeds []byte
 }
 
 // PrepareChat makes a chat ready for PutChat.
 func PrepareChat(c *transcript.Chat) *ChatDoc {
 	d := &ChatDoc{info: ChatInfo{Chat: c.ID}, terms: prepareChatTerms(c)}
 	d.info.Time, d.info.End = c.Span()
+	d.deeds = reconcile.EncodeDeeds(c)
 	for _, m := range c.Messages {
 		if m.IsProse() {
 			d.info.Messages++
@@ -48,11 +51,13 @@ func (ix *Index) PutChat(f vault.Folder, file vault.File, d *ChatDoc) {
 	key, c := ix.putFile(f, file, ""), d.info
 	ix.exec("INSERT INTO chats VALUES(?, ?, ?, ?, ?, ?)", key, f.Project, c.Chat, c.Time.Unix(), c.End.Unix(), c.Messages)
 	ix.putChatTerms(key, f, d)
+	ix.putDeeds(key, f.Project, d)
 }
 
 func (ix *Index) dropChat(key int64) {
 	if ix.number("SELECT 1 FROM chats WHERE key = ?", key) == 1 {
 		ix.dropChatTerms(key)
+		ix.dropDeeds(key)
 		ix.exec("DELETE FROM chats WHERE key = ?", key)
 	}
 }

@@ -36,6 +36,8 @@ type Index struct {
 	unlinked []*Doc
 	// dropped is the vector of the memory that was dropped last.
 	dropped droppedVector
+	// doers holds the chats whose deeds are to be compared with the to-dos by then.
+	doers []*doer
 }
 
 // The reasons why a file cannot serve as the index.
@@ -185,7 +187,7 @@ func (ix *Index) Write(fn func() error) error {
 func (ix *Index) transact(begin string, fn func() error) error {
 	// Deferred, so that a server which survives a panic finds the index usable.
 	defer func() {
-		if ix.err, ix.unlinked = nil, nil; !ix.conn.GetAutocommit() {
+		if ix.err, ix.unlinked, ix.doers = nil, nil, nil; !ix.conn.GetAutocommit() {
 			_ = ix.conn.Exec("ROLLBACK") // The error that led here is the one to report.
 		}
 	}()

@@ -37,9 +37,10 @@ const (
 // link finds the edges of the memories put since the last call. An edge depends
 // on its two ends alone, so the order in which memories arrive does not matter.
 func (ix *Index) link() {
-	if len(ix.unlinked) == 0 {
+	if len(ix.unlinked)+len(ix.doers) == 0 {
 		return
 	}
+	ix.linkDeeds()
 	docs := map[int64]*Doc{}
 	for _, d := range ix.unlinked {
 		docs[d.key] = d
@@ -96,6 +97,13 @@ func (ix *Index) putEdge(a, b int64, aIsOlder bool, relation int, similarity flo
 	ix.exec("INSERT OR REPLACE INTO edges VALUES(?1, ?2, ?3, ?4, ?5), (?2, ?1, NOT ?3, ?4, ?5)", a, b, aIsOlder, relation, similarity)
 }
 
+func (ix *Index) dropEdges(key int64) {
+	for _, other := range ix.numbers("SELECT other FROM edges WHERE memory = ?", key) {
+		ix.exec("DELETE FROM edges WHERE memory = ? AND other = ?", other, key)
+	}
+	ix.exec("DELETE FROM edges WHERE memory = ?", key)
+}
+
 // Load returns the memories with the given keys, each once and in that order,
 // with their links and statuses worked out from everything that the view sees.
 // It leaves out those that the view does not see.
@@ -133,6 +141,13 @@ func (ix *Index) LoadByKey(view View, keys []int64, options reconcile.Options) m
 		}
 		ix.loaded = append(ix.loaded, s.Row)
 		for row := range ix.rows("SELECT other, older, relation, similarity FROM edges WHERE memory = ?", key) {
+			if row.ColumnInt(2) == doneIn {
+				// As with superseding, inference does not overrule the user.
+				if !s.Memory.Protected() {
+					s.Memory.Status = memory.Done
+				}
+				continue
+			}
 			queue = append(queue, row.ColumnInt64(0))
 			if row.ColumnBool(1) && row.ColumnInt(2) != companion {
 				links = append(links, link{key, row.ColumnInt64(0), reconcile.Edge{Relation: reconcile.Relation(row.ColumnInt(2)), Similarity: row.ColumnFloat(3)}})

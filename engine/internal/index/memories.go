@@ -132,10 +132,7 @@ func (ix *Index) dropMemory(key int64) {
 	for ; len(tags) >= 8; tags = tags[8:] {
 		ix.exec("DELETE FROM tags WHERE tag = ? AND time = ? AND memory = ?", int64(binary.LittleEndian.Uint64(tags)), time, key)
 	}
-	for _, other := range ix.numbers("SELECT other FROM edges WHERE memory = ?", key) {
-		ix.exec("DELETE FROM edges WHERE memory = ? AND other = ?", other, key)
-	}
-	ix.exec("DELETE FROM edges WHERE memory = ?", key)
+	ix.dropEdges(key)
 	ix.exec("DELETE FROM memories WHERE key = ?", key)
 	ix.unlinked = slices.DeleteFunc(ix.unlinked, func(d *Doc) bool { return d.key == key })
 }
