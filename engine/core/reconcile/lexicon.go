@@ -49,13 +49,13 @@ func cuePhrases() []string {
 			"all every each like_i_said as_i_said as_mentioned as_discussed to_be_clear just_a_reminder heads_up fyi update standard convention rule_of_thumb " +
 			"absolutely definitely consistently only_ever anywhere everywhere everyone supposed_to has_to going_to want_to we_have had occurred happened " +
 			"的 了 吗 呢 吧 啊 我 我们 咱们 你 它 把 将 被 都 就 而 且 并 会 要 请 这 那 这个 那个 这里 一个 一律 统一 全部 所有 必须 应该 应当 务必 始终 总是 永远 一直 " +
-			"记住 记得 注意 决定 确定 规定 约定 项目 本项目 仓库 团队 再说一次 目前 当前 来做 来 做 进行 里 中 上 时 导致 造成 根本 根因 只 仍然 还是 好的 给 让 " +
+			"记住 记得 注意 决定 确定 规定 规矩 规则 约定 项目 本项目 仓库 团队 再说一次 目前 当前 来做 来 做 进行 里 中 上 时 导致 造成 根本 根因 只 仍然 还是 好的 给 让 " +
 			"每次 一遍 先 一定 绝对 千万 固定 最终 最后 说过 提醒 强调 再次 再 重申 出现 发生 存在 下 本 该 其 得 需 一下 大家 正式 方式 的话 继续 依然 保持 很 非常 太 比较",
 		light: "size value values number count default defaults maximum max total runner framework library tool tooling suite manager " +
 			"unit code file files format setting times time duration length approach solution strategy provider platform period interval amount only logic handling mechanism proper 逻辑 机制 功能 " +
 			"no_more_than not_exceed never_exceed up_to at_most 不超过 不得超过 不能超过 至多 " +
-			"大小 数量 次数 条数 个数 默认 预设 最多 最大 框架 工具 库 格式 时间 时长 长度 代码 次 条 个",
-		preposition: "in for of when while if but then per via through into under over about between across within during 如果 对 向 但 但是 然后 按 按照 通过",
+			"大小 数量 次数 条数 个数 数 默认 预设 最多 最大 框架 工具 库 格式 时间 时长 长度 代码 次 条 个",
+		preposition: "in for of when whenever while if but then per via through into under over about between across within during 如果 对 向 但 但是 然后 按 按照 通过",
 		and:         "and or 和 与 及 或 以及 或者",
 		copula:      "is are was were be been stays remains set sets at as 是 为 设 设为 设置 设定 设成 定为 作为",
 		from:        "from off_of 从 由",
@@ -63,17 +63,17 @@ func cuePhrases() []string {
 		with:        "with by on 在 以",
 		use: "use uses used using chose choose chosen picked adopt adopted prefer prefers go_with going_with went_with stick_to stick_with " +
 			"standardize_on standardized_on standardise_on settled_on opted_for decided_on stays_on stay_on in_favor_of in_favour_of 用 使用 采用 选用 选择 选",
-		places: "store stores stored keep keeps kept live lives host hosted deploy deploys deployed run runs write written indent indented " +
+		places: "store stores stored keep keeps kept live lives host hosted deploy deploys deployed run runs write written go goes send sends sent indent indented " +
 			"存放 存储 储存 保存 存 放 部署 托管 运行",
 		change: "now from_now_on anymore any_more henceforth change_of_policy change_of_plan change_of_plans correction changed_my_mind changed_our_minds scratch_that on_second_thought new_rule new_plan as_of_today starting_today these_days 改主意 新规定 即日起 现在 现 以后 今后 从现在起 从现在开始 从今以后 更正",
 		back:   "back again reverted revert reverting rolled_back 回 重新 恢复 回退 回滚",
 		move: "move moved moving switch switched switching migrate migrated migrating change changed changing raise raised raising increase increased " +
 			"increasing lower lowered lowering reduce reduced reducing decreased bump bumped upgrade upgraded downgraded renamed rename ported went updated " +
-			"extended shortened doubled halved converted shrunk shrank grew tighten tightened relax relaxed rewrote rewritten transitioned 改 换 更改 修改 变更 更换 迁移 迁 切换 切 调整 调高 调低 调大 调小 提高 提升 降低 降 升级 降级 " +
+			"extended shortened doubled halved converted scaled adjusted shrunk shrank grew tighten tightened relax relaxed rewrote rewritten transitioned 改 换 更改 修改 变更 更换 迁移 迁 切换 切 调整 调高 调低 调大 调小 提高 提升 降低 降 升级 降级 " +
 			"增加到 增至 扩大 缩小 上调 下调 调 转 转换为 重写 减少 缩短 延长 放宽 更新为 重命名 改名 搬",
 		replace:   "replace replaces replaced replacing swap swapped supersedes 替换 取代 替代 代替",
 		instead:   "instead_of rather_than in_place_of as_opposed_to 而不是 而非",
-		drop:      "no_longer drop dropped dropping remove removes removed removing delete deletes deleted stop stopped abandoned ditched ditch retired away_from got_rid_of gone reversed deprecated uninstalled gave_up_on 不再 不要再 别再 弃用 废弃 放弃 停用 移除 去掉 删掉",
+		drop:      "no_longer drop dropped dropping remove removes removed removing stop stopped abandoned ditched ditch retired away_from got_rid_of gone reversed deprecated uninstalled gave_up_on 不再 不要再 别再 弃用 废弃 放弃 停用 移除 去掉 删掉",
 		not:       "not no never dont doesnt didnt cannot cant wont isnt arent wasnt werent shouldnt mustnt hasnt havent without avoid forbidden nor neither 不 不要 不能 不可 不可以 不得 不准 不允许 禁止 严禁 别 勿 没 没有 未 无 无法 无需 避免",
 		formerly:  "previously formerly originally used_to 原来 原先 原本 以前 此前",
 		because:   "because since so so_that which due_to to_avoid to_prevent to_keep to_match to_make to_save to_reduce in_order_to given_that otherwise 防止 方便 便于 因为 由于 原因 以便 以免 为了 否则 这样",
@@ -87,7 +87,7 @@ func cuePhrases() []string {
 		// These words merely hold a cue's character.
 		content: "fall_back falls_back fell_back falling_back write_back read_back go_live " +
 			"用户 用例 用量 用途 调用 应用 作用 费用 通用 复用 引用 可用 占用 不同 不断 不足 未来 未知 区别 级别 类别 别名 识别 分别 特别 返回 回调 回复 回放 回收 " +
-			"缓存 内存 库存 生成 成功 成本 集成 成员 性能 下载 下游 下单 线下 版本 脚本 文本 本地 副本 优先 调试 调度 转账 转发 跳转 获得 行为 路由 自由 主从 加密 加载 加速 上传 上限 上线 上游 线上 中文 中间 中心 超时 定时 时区 时间戳 " +
+			"缓存 内存 库存 生成 成功 成本 集成 成员 数据 数组 数字 函数 参数 整数 小数 性能 下载 下游 下单 线下 版本 脚本 文本 本地 副本 优先 调试 调度 转账 转发 跳转 获得 行为 路由 自由 主从 加密 加载 加速 上传 上限 上线 上游 线上 中文 中间 中心 超时 定时 时区 时间戳 " +
 			"转换 交换 换行 改动 选项 筛选 可选 设计 设备 对象 对账 会话 请求 需求 发现 并发 合并 并行 只读 开放 到期 来源 还原 切片",
 	}
 }
@@ -96,7 +96,7 @@ func cuePhrases() []string {
 const synonyms = "need require 需要,edit modify alter,limit cap restrict 限制 上限,large big,larger bigger,fast quick," +
 	"faster quicker,start begin launch,database db 数据库 资料库,config configuration,folder directory dir,postgres postgresql," +
 	"doc documentation,dependency deps,production prod,environment env,javascript js,typescript ts,kubernetes k8s,allow permit," +
-	"check verify validate 检查 校验,show display,match mirror,error 错误 报错,run execute 运行 执行 跑,call invoke,send emit," +
+	"check verify validate 检查 校验,show display,match mirror,error 错误 报错,run execute 运行 执行 跑,call invoke," +
 	"before prior 之前 前,log 日志,panic panicked,store storage keep save persist 存放 存储 储存 保存 存 放"
 
 // units lists the spellings of units, in groups that measure the same thing.

@@ -37,10 +37,15 @@ func wording(a, b *Statement) float64 {
 		return 0
 	}
 	// In a short claim every word counts: "in tests" is not "in unit tests".
-	if spare := (a.claim.words() + b.claim.words() - 6) / 4; a.claim.beyond(b.all)+b.claim.beyond(a.all) > max(0, spare) {
+	if spare := (a.claim.words() + b.claim.words() - 6) / 4; a.telling().beyond(b.all)+b.telling().beyond(a.all) > max(0, spare) {
 		return min(alike, doubtful)
 	}
 	return alike
+}
+
+// telling returns the claim without the words that mean little on their own.
+func (s *Statement) telling() set {
+	return collect(s.tokens, func(t token) bool { return !t.inReason && t.cue != light && t.cue != places })
 }
 
 func scale(overlap float64) float64 { return 1 - (1-overlap)*(1-DefaultThreshold)/(1-sameOverlap) }
@@ -103,7 +108,7 @@ func substitutes(a, b *Statement) bool {
 	neighbours := func(s, other *Statement) (before, after []term) {
 		terms := s.terms()
 		for i, t := range terms {
-			if other.all.has(t.term) || t.cue == light {
+			if other.all.has(t.term) {
 				continue
 			}
 			if i > 0 && other.all.has(terms[i-1].term) {

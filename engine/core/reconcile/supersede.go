@@ -25,8 +25,9 @@ func supersedes(older, newer *Statement) float64 {
 	if newer.says(hedge, todo) || older.says(hedge) || older.claim.shared(newer.claim) == 0 && !areRivals(older, newer) {
 		return 0
 	}
-	// Within one chat a thing is said many times in many ways, and a change of mind is announced.
-	if isSameChat(older.memory, newer.memory) && !newer.announcesChange() && !areRivals(older, newer) {
+	// Within one chat a thing is said many times in many ways, and a change of mind
+	// is announced. A pitfall and its fix are both worth keeping.
+	if isSameChat(older.memory, newer.memory) && (older.memory.Kind == memory.Pitfall || !newer.announcesChange() && !areRivals(older, newer)) {
 		return 0
 	}
 	return max(givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer))

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -93,6 +94,9 @@ func (t *tokenizer) punctuation(r rune, rest string) {
 		t.mark(hedge, stop)
 	case strings.ContainsRune(".!\n。！", r):
 		t.mark(stop)
+	case (r == ':' || r == '：') && len(t.tokens) <= maxPhrase+1 && hasCue(t.tokens, move) && !slices.ContainsFunc(t.tokens, func(t token) bool { return t.class > word }):
+		// An opening such as "slight change:" announces the change and names nothing.
+		t.tokens = append(t.tokens[:0], token{cue: change})
 	case strings.ContainsRune(",;:()—–，；：（）、", r):
 		t.mark(pause)
 	case r == '→' && t.last().class >= number && strings.IndexAny(strings.TrimLeft(rest, " `*"), "0123456789") == 0:
@@ -155,7 +159,8 @@ func (t *tokenizer) chunk(start int) int {
 		t.number("1")
 		return end
 	}
-	if t.entries[plain].opens {
+	// "To keep" gives a reason, but not in "we decided to keep".
+	if t.entries[plain].opens && (plain != "to" || t.last().class != nothing || t.last().cue == pause || t.last().cue == stop) {
 		if phraseEnd := t.phrase(plain, end); phraseEnd > end {
 			return phraseEnd
 		}
@@ -164,7 +169,7 @@ func (t *tokenizer) chunk(start int) int {
 	startsSentence := t.last().cue == stop || t.last().cue == pause && strings.HasSuffix(strings.TrimRight(t.text[:start], " *"), ":")
 	capital := strings.IndexFunc(chunk, unicode.IsUpper) == 0 && !startsSentence && len(chunk) > 1 || strings.ContainsFunc(chunk[1:], unicode.IsUpper)
 	switch {
-	case known && e.family == 0 && (e.cue != content || e.dimension != 0 || !capital):
+	case known && e.family == 0 && (e.cue != content && e.cue != places || e.dimension != 0 || !capital):
 		t.word(plain)
 	case capital || t.chinese || e.family != 0 || strings.ContainsAny(plain, "_./+0123456789"):
 		t.name(plain)
