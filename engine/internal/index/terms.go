@@ -22,6 +22,8 @@ CREATE VIRTUAL TABLE memory_terms USING fts5(terms, tokenize=ascii, content='', 
 CREATE VIRTUAL TABLE passage_terms USING fts5(terms, tokenize=ascii, content='', columnsize=0, detail=none);
 INSERT INTO memory_terms(memory_terms, rank) VALUES('secure-delete', 1);
 INSERT INTO passage_terms(passage_terms, rank) VALUES('secure-delete', 1);
+INSERT INTO memory_terms(memory_terms, rank) VALUES('pgsz', 1000);
+INSERT INTO passage_terms(passage_terms, rank) VALUES('pgsz', 1000);
 CREATE TABLE talks(key INTEGER PRIMARY KEY, project, id, file, passages, UNIQUE(project, id));
 CREATE INDEX talk_files ON talks(file);
 CREATE TABLE passages(key INTEGER PRIMARY KEY, terms);
