@@ -27,34 +27,37 @@ const (
 	instead // comes before what was turned down
 	drop    // comes before what was given up
 	not
+	disable // reads as "not enable"
 	formerly
 	because
-	therefore
-	hedge  // marks what is not settled
-	also   // marks an addition, which replaces nothing
-	allows // marks a choice as one among others
-	did    // marks work as done
-	todo   // marks work as open
-	label  // comes before a number that is a name, as in "phase 2"
-	stop   // ends a sentence
-	pause  // ends a clause
+	therefore // ends a reason, as a colon does
+	hedge     // marks what is not settled
+	also      // marks an addition, which replaces nothing
+	allows    // marks a choice as one among others
+	did       // marks work as done
+	todo      // marks work as open
+	label     // comes before a number that is a name, as in "phase 2"
+	stop      // ends a sentence
+	pause     // ends a clause
 )
 
 // cuePhrases lists each cue's phrases, with underscores for spaces.
 func cuePhrases() []string {
 	return []string{
-		filler: "always must should shall please remember note ever really actually simply currently here repo repository project codebase " +
-			"decided decide decision agreed policy rule told said lets let okay ok yes sure make_sure ensure going_forward reminder " +
-			"in_this_repo do does i_told_you_before root_cause cause caused reason new existing ll instead team still " +
-			"all every each like_i_said as_i_said as_mentioned as_discussed to_be_clear just_a_reminder heads_up fyi update standard convention rule_of_thumb " +
-			"absolutely definitely consistently only_ever anywhere everywhere everyone supposed_to has_to going_to want_to we_have had occurred happened " +
+		filler: "always must should shall please remember note ever really actually simply currently here repo codebase this_project our_project " +
+			"in_this_repo this_repository decided decide decision agreed policy rule convention told said lets let okay ok yes sure make_sure ensure " +
+			"going_forward reminder just_a_reminder heads_up fyi do does i_told_you_before like_i_said as_i_said as_mentioned as_discussed to_be_clear " +
+			"root_cause cause caused reason instead still all every each absolutely definitely consistently anywhere everywhere everyone " +
+			"supposed_to has_to going_to want_to we_have had occurred happened " +
+			// These name a sort of thing, and never tell two things apart.
+			"value values number count amount times runner framework library tool tooling suite setting approach solution strategy logic handling mechanism proper " +
+			"数量 次数 条数 个数 数 框架 工具 逻辑 机制 功能 方式 " +
 			"的 了 吗 呢 吧 啊 我 我们 咱们 你 它 把 将 被 都 就 而 且 并 会 要 请 这 那 这个 那个 这里 一个 一律 统一 全部 所有 必须 应该 应当 务必 始终 总是 永远 一直 " +
-			"记住 记得 注意 决定 确定 规定 规矩 规则 约定 项目 本项目 仓库 团队 再说一次 目前 当前 来做 来 做 进行 里 中 上 时 导致 造成 根本 根因 只 仍然 还是 好的 给 让 " +
-			"每次 一遍 先 一定 绝对 千万 固定 最终 最后 说过 提醒 强调 再次 再 重申 出现 发生 存在 下 本 该 其 得 需 一下 大家 正式 方式 的话 继续 依然 保持 很 非常 太 比较",
-		light: "size value values number count default defaults maximum max total runner framework library tool tooling suite manager " +
-			"unit code file files format setting times time duration length approach solution strategy provider platform period interval amount only logic handling mechanism proper 逻辑 机制 功能 " +
-			"no_more_than not_exceed never_exceed up_to at_most 不超过 不得超过 不能超过 至多 " +
-			"大小 数量 次数 条数 个数 数 默认 预设 最多 最大 框架 工具 库 格式 时间 时长 长度 代码 次 条 个",
+			"记住 记得 注意 决定 确定 规定 规矩 规则 约定 本项目 这个项目 再说一次 目前 当前 来做 来 做 进行 里 中 时 导致 造成 根本 根因 只 仍然 还是 好的 给 让 " +
+			"每次 一遍 先 一定 绝对 千万 固定 最终 最后 说过 提醒 强调 再次 再 重申 出现 发生 存在 本 该 其 得 需 一下 大家 正式 的话 继续 依然 保持 很 非常 太 比较",
+		light: "size default defaults maximum max total manager unit code file files format time duration length provider platform period interval only " +
+			"project repository team update no_more_than not_exceed never_exceed up_to at_most " +
+			"大小 默认 预设 最多 最大 库 格式 时间 时长 长度 代码 次 条 个 项目 仓库 团队 上 下 不超过 不得超过 不能超过 至多",
 		preposition: "in for of when whenever while if but then per via through into under over about between across within during 如果 对 向 但 但是 然后 按 按照 通过",
 		and:         "and or 和 与 及 或 以及 或者",
 		copula:      "is are was were be been stays remains set sets at as 是 为 设 设为 设置 设定 设成 定为 作为",
@@ -74,7 +77,8 @@ func cuePhrases() []string {
 		replace:   "replace replaces replaced replacing swap swapped supersedes 替换 取代 替代 代替",
 		instead:   "instead_of rather_than in_place_of as_opposed_to 而不是 而非",
 		drop:      "no_longer drop dropped dropping remove removes removed removing stop stopped abandoned ditched ditch retired away_from got_rid_of gone reversed deprecated uninstalled gave_up_on 不再 不要再 别再 弃用 废弃 放弃 停用 移除 去掉 删掉",
-		not:       "not no never dont doesnt didnt cannot cant wont isnt arent wasnt werent shouldnt mustnt hasnt havent without avoid forbidden nor neither 不 不要 不能 不可 不可以 不得 不准 不允许 禁止 严禁 别 勿 没 没有 未 无 无法 无需 避免",
+		not:       "not no off never dont doesnt didnt cannot cant wont isnt arent wasnt werent shouldnt mustnt hasnt havent without avoid forbidden nor neither 不 不要 不能 不可 不可以 不得 不准 不允许 禁止 严禁 别 勿 没 没有 未 无 无法 无需 避免",
+		disable:   "disable disables disabled 关闭 禁用 关掉",
 		formerly:  "previously formerly originally used_to 原来 原先 原本 以前 此前",
 		because:   "because since so so_that which due_to to_avoid to_prevent to_keep to_match to_make to_save to_reduce in_order_to given_that otherwise 防止 方便 便于 因为 由于 原因 以便 以免 为了 否则 这样",
 		therefore: "therefore thus hence 所以 因此",
@@ -97,11 +101,12 @@ const synonyms = "need require 需要,edit modify alter,limit cap restrict 限�
 	"faster quicker,start begin launch,database db 数据库 资料库,config configuration,folder directory dir,postgres postgresql," +
 	"doc documentation,dependency deps,production prod,environment env,javascript js,typescript ts,kubernetes k8s,allow permit," +
 	"check verify validate 检查 校验,show display,match mirror,error 错误 报错,run execute 运行 执行 跑,call invoke," +
-	"before prior 之前 前,log 日志,panic panicked,store storage keep save persist 存放 存储 储存 保存 存 放"
+	"maximum max no_more_than not_exceed never_exceed up_to at_most 最多 最大 不超过 不得超过 不能超过 至多,default 默认 预设,time duration period 时间 时长," +
+	"enable 开启 启用 打开,before prior 之前 前,log 日志,panic panicked,store storage keep save persist 存放 存储 储存 保存 存 放"
 
 // units lists the spellings of units, in groups that measure the same thing.
 const units = "ms millisecond milliseconds 毫秒,s sec secs second seconds 秒 秒钟,min mins minute minutes 分钟,h hr hour hours 小时,day days 天,week weeks 周,month months 个月,year years 年;" +
-	"byte bytes 字节,kb kib,mb mib,gb gib,tb"
+	"byte bytes 字节,kb kib,mb mib,gb gib,tb;percent"
 
 // rivals lists tools of which a project uses one at a time for one purpose.
 const rivals = "npm pnpm yarn bun,jest vitest mocha jasmine ava,pip poetry uv pipenv pdm,pytest unittest,webpack vite rollup parcel," +
@@ -146,7 +151,7 @@ var lexicon = sync.OnceValue(func() dictionary {
 	for group := range strings.SplitSeq(synonyms, ",") {
 		words := strings.Fields(group)
 		for _, word := range words {
-			if strings.ContainsFunc(word, isHan) {
+			if strings.ContainsFunc(word, isHan) || strings.Contains(word, "_") {
 				edit(word, func(e *entry, _ string) { e.meaning = words[0] })
 			} else {
 				meanings[stemOf(word)] = stemOf(words[0])

@@ -12,6 +12,10 @@ const (
 	doubtful = 0.8
 	// sameClaim is the most for statements whose reasons differ.
 	sameClaim = 0.9
+	// maxRule is the most words of matter in a claim that counts as a rule.
+	maxRule = 7
+	// maxNews is the most words that a restatement may add, since folding hides them.
+	maxNews = 2
 )
 
 // similarity says how nearly two statements say the same, from 0 to 1. It is 0
@@ -23,7 +27,7 @@ func similarity(older, newer *Statement) float64 {
 	alike := wording(older, newer)
 	// A rule is the same rule when it comes back without its reason or with another.
 	// A finding is not: there the reason is what was found.
-	settles := len(newer.choice)+len(newer.numbers) > 0 && !older.finding && !newer.finding
+	settles := len(newer.choice)+len(newer.numbers) > 0 && newer.matter.words() <= maxRule && !older.finding && !newer.finding
 	if len(older.reasons)+len(newer.reasons) > 0 && (len(newer.reasons) == 0 || settles) &&
 		scale(older.claim.overlap(newer.claim)) >= minSimilarity && newer.exact.within(older.known) {
 		alike = max(alike, min(wording(older.claimOnly(), newer.claimOnly()), sameClaim))
@@ -31,13 +35,16 @@ func similarity(older, newer *Statement) float64 {
 	return alike
 }
 
-func wording(a, b *Statement) float64 {
-	alike := scale(a.all.overlap(b.all))
-	if alike < minSimilarity || !agree(a, b) {
+// wording is the similarity of two statements word for word.
+func wording(older, newer *Statement) float64 {
+	alike := scale(older.all.overlap(newer.all))
+	if alike < minSimilarity || !agree(older, newer) {
 		return 0
 	}
 	// In a short claim every word counts: "in tests" is not "in unit tests".
-	if spare := (a.claim.words() + b.claim.words() - 6) / 4; a.telling().beyond(b.all)+b.telling().beyond(a.all) > max(0, spare) {
+	spare := max(0, (older.claim.words()+newer.claim.words()-6)/4)
+	news, omitted := newer.telling().beyond(older.known), older.telling().beyond(newer.all)
+	if news > maxNews || news+omitted > spare || min(news, omitted) >= maxNews {
 		return min(alike, doubtful)
 	}
 	return alike

@@ -24,6 +24,8 @@ type Statement struct {
 	choice, numbers, matter set
 	// subject is the matter without the remarks that follow the first value.
 	subject set
+	// aspects are the light words of the subject.
+	aspects set
 	denials []denial
 	// task is what a to-do asks for, and wanted the terms that its doing must repeat.
 	task    []token
@@ -63,6 +65,7 @@ func newStatement(m *memory.Memory, tokens []token) *Statement {
 	s.choice = collect(claim, func(t token) bool { return t.role == chosen && t.cue != light || t.role == stated && t.family != 0 })
 	s.numbers = collect(claim, func(t token) bool { return !t.isDenied() && (t.class == number || t.class == unit) })
 	s.matter = collect(claim, isMatter)
+	s.aspects = collect(withoutRemarks(claim), func(t token) bool { return t.cue == light && t.role == stated })
 	s.subject = collect(withoutRemarks(claim), isMatter)
 	for _, t := range claim {
 		s.cues |= 1 << t.cue
@@ -84,7 +87,7 @@ func (s *Statement) claimTokens() []token {
 func withoutRemarks(claim []token) []token {
 	value := slices.IndexFunc(claim, func(t token) bool { return !t.isDenied() && (t.class == number || t.role == chosen) })
 	for i := value + 1; value >= 0 && i+1 < len(claim); i++ {
-		if (claim[i].cue == pause || claim[i].cue == stop) && claim[i+1].cue != preposition && slices.ContainsFunc(claim[:i], isMatter) {
+		if hasCue(claim[i:i+1], pause, therefore, stop) && claim[i+1].cue != preposition && slices.ContainsFunc(claim[:i], isMatter) {
 			return claim[:i]
 		}
 	}

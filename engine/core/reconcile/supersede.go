@@ -30,6 +30,10 @@ func supersedes(older, newer *Statement) float64 {
 	if isSameChat(older.memory, newer.memory) && (older.memory.Kind == memory.Pitfall || !newer.announcesChange() && !areRivals(older, newer)) {
 		return 0
 	}
+	// A light word may be left out, but the default size is not the maximum size.
+	if !older.aspects.within(newer.all) && !newer.aspects.within(older.all) {
+		return 0
+	}
 	return max(givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer))
 }
 
@@ -75,18 +79,30 @@ func givesUp(older, newer *Statement) (sureness float64) {
 		switch {
 		case lost > maxLost:
 		case len(d.scope) == 0 && d.terms.words() <= 2:
-			// "We moved from Jest to Vitest" speaks for the whole project.
-			if len(older.choice) > 0 && older.choice.within(d.terms) && newer.matter.beyond(older.known) <= maxLost && (lost == 0 || newer.says(move, replace, drop, change) || areRivals(older, newer) && lost <= 2) ||
-				lost == 0 && d.named && newer.matter.beyond(older.known) <= maxLost {
+			if givesUpEverywhere(older, newer, d, lost) {
 				sureness = sure
 			}
-		case narrower == 0 && lost == 0, narrower == 0 && newer.announcesChange() && d.scope.words()+d.terms.words() >= lost:
+		case narrower == 0 && lost == 0, narrower == 0 && newer.announcesChange() && d.weight() >= lost+2:
 			sureness = sure
 		case older.choice.shared(given) > 0 && (narrower == 0 && lost <= 2 && len(newer.choice) > 0 || lost == 0 && d.named && newer.announcesChange() && narrower <= 1):
 			sureness = max(sureness, vague)
 		}
 	}
 	return sureness
+}
+
+// givesUpEverywhere judges a denial that names no scope: "we moved from Jest to
+// Vitest" speaks for the whole project, unless it goes on about something else.
+func givesUpEverywhere(older, newer *Statement, d denial, lost float64) bool {
+	extra := newer.matter.beyond(older.known)
+	if extra > maxLost {
+		return false
+	}
+	wasChoice := len(older.choice) > 0 && older.choice.within(d.terms)
+	if lost == 0 {
+		return wasChoice || d.named || d.terms.words() == 2 && extra == 0
+	}
+	return wasChoice && (newer.says(move, replace, drop, change) || areRivals(older, newer) && lost <= 2)
 }
 
 // hasChoiceOf reports whether s affirms what other chooses. "Use X, not Y" then changes nothing.
@@ -97,6 +113,14 @@ func hasChoiceOf(s, other *Statement) bool {
 	}
 	held := choice.without(choice.without(s.affirmed))
 	return len(held) > 0 && (len(held) == len(choice) || held.shared(other.exact) > 0)
+}
+
+// weight is how much a denial says. A name says much more than a word.
+func (d denial) weight() float64 {
+	if d.named {
+		return d.scope.words() + d.terms.words() + 2
+	}
+	return d.scope.words() + d.terms.words()
 }
 
 func (s *Statement) denies(terms set) bool {
@@ -125,13 +149,14 @@ func takesUp(older, newer *Statement) float64 {
 // changesNumber handles another number for the same matter.
 func changesNumber(older, newer *Statement) float64 {
 	if older.numbers.within(newer.numbers) || newer.numbers.within(older.numbers) || older.finding || newer.says(also) || deniesOther(older, newer) ||
+		!newer.setsNumbers(older.numbers) ||
 		older.dimension() != newer.dimension() && older.dimension() != 0 && newer.dimension() != 0 {
 		return 0
 	}
 	was, is := older.affirmedMatter(), newer.affirmedMatter()
 	lost, extra := was.beyond(newer.known), is.beyond(older.known)
 	switch {
-	case was.shared(is) == 0 || extra > 0 || len(older.denials) > 0 && !older.announcesChange():
+	case was.shared(is) == 0 || extra > 0 || newer.matter.beyond(older.known) > 2*maxLost || len(older.denials) > 0 && !older.announcesChange():
 		return 0
 	case slices.Equal(was, is) && older.matter.beyond(newer.known) <= maxLost+1 && (newer.announcesChange() || !newer.finding):
 		return sure
@@ -139,6 +164,22 @@ func changesNumber(older, newer *Statement) float64 {
 		return vague
 	}
 	return 0
+}
+
+// setsNumbers reports whether the claim's numbers, apart from those known, are
+// values. In "shard 2 lives in Frankfurt" the number only says which shard.
+func (s *Statement) setsNumbers(known set) bool {
+	changed := false
+	for i, t := range s.tokens {
+		changed = changed || hasCue(s.tokens[i:i+1], change, move, back, replace) && !s.says(allows)
+		if t.class != number || t.inReason || t.isDenied() || known.has(t.term) {
+			continue
+		}
+		if !changed && t.dimension == 0 && t.role != chosen && (i == 0 || !hasCue(s.tokens[i-1:i], copula, to, preposition, light, places)) {
+			return false
+		}
+	}
+	return true
 }
 
 // deniesOther reports whether newer names what it replaces, and that is not in older.
@@ -183,7 +224,7 @@ func changesChoice(older, newer *Statement) float64 {
 		return sure
 	case same == 0 || extra > 0 || deniesOther(older, newer):
 		return 0
-	case lost == 0 && (newer.announcesChange() && (same >= 2 || was.words()+is.words() <= 3) || older.says(use, places) && newer.says(use, places) && was.within(older.exact) && is.within(newer.exact)):
+	case lost == 0 && (newer.announcesChange() && (same >= 2 || was.words()+is.words() <= 3 && newer.matter.within(older.known)) || older.says(use, places) && newer.says(use, places) && was.within(older.exact) && is.within(newer.exact)):
 		return sure
 	case newer.announcesChange() && lost <= 1 && same >= 2:
 		return vague
