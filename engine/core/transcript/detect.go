@@ -36,6 +36,9 @@ func refuse(format string, args ...any) error {
 
 const whatIsRead = "give a transcript of Claude Code, Codex or Gemini CLI, or the zip or conversations.json of a claude.ai or ChatGPT export"
 
+// sidePart is said of the users, projects and memories that come with an export.
+const sidePart = `this part of the export holds no conversations: they are in conversations.json, or in the zips whose names start with "conversations"`
+
 // plainText may still be a transcript, whose first line is broken.
 const plainText = "text that does not start as JSON"
 
@@ -116,7 +119,7 @@ func unknownRecord(record value, mappings []Mapping) error {
 		return refuse("this is only the manifest of a split claude.ai export: download %s from the links in it, and give those instead", zipsIn(files))
 	}
 	if record.either("conversations_memory", "project_memories", "memory_files", "prompt_template", "email_address", "export_files").exists() {
-		return foreign("this part of the export holds no conversations: give conversations.json, or the zips whose names start with \"conversations\"")
+		return &refusal{cause: sidePart}
 	}
 	for _, mapping := range mappings {
 		if err := mapping.check(); err != nil {

@@ -3,6 +3,7 @@ package transcript
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -44,6 +45,8 @@ func ReadZip(r io.ReaderAt, size int64, opts Options, emit func(*Chat) error) (R
 		return z.result, nil
 	case len(z.result.Problems) > 0:
 		return Result{}, refuse("%s: %s", z.result.Problems[0].Entry, z.result.Problems[0].Message)
+	case z.isSidePart:
+		return Result{Skipped: 1, Problems: []Problem{{Message: sidePart}}}, nil
 	}
 	return z.result, foreign("the zip holds no conversations: of a split export, give the zips whose names start with \"conversations\"")
 }
@@ -55,6 +58,8 @@ type zipWalk struct {
 	packedBytes int64
 	// budget is what may still be unpacked. All entries share it, since those of a bomb overlap.
 	budget int64
+	// isSidePart is set by an export's other files. Giving all zips of a split export is no mistake.
+	isSidePart bool
 }
 
 // walk reads a zip. outer is its name if it lies inside another.
@@ -69,7 +74,9 @@ func (z *zipWalk) walk(r io.ReaderAt, size int64, outer string) error {
 		name := outer + printable(file.Name)
 		err := z.entry(r, file, name, outer != "")
 		switch {
-		case err == nil || IsForeign(err):
+		case err == nil:
+		case IsForeign(err):
+			z.isSidePart = z.isSidePart || err.Error() == sidePart
 		case errors.Is(err, ErrUnknownFormat):
 			z.result.add(Problem{Entry: name, Message: err.Error()})
 		default:
@@ -104,10 +111,10 @@ func (z *zipWalk) entry(archive io.ReaderAt, file *zip.File, name string, inner 
 	out := &output{name: file.Name, emit: z.emit}
 	err = read(&unpacker{plain: content, out: out, packedBytes: &z.packedBytes}, Options{Mappings: z.mappings}, out)
 	z.budget -= out.unpackedBytes
-	if z.result.Format == "" {
-		z.result.Format = out.result.Format
+	if out.result.Format != "" {
+		z.result.Format = cmp.Or(z.result.Format, out.result.Format)
+		z.result.Empty += out.result.Empty
 	}
-	z.result.Empty += out.result.Empty
 	z.result.Skipped += out.result.Skipped
 	for _, problem := range out.result.Problems {
 		problem.Entry = name

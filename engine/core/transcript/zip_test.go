@@ -72,7 +72,7 @@ func TestZipsThatGiveNothingSayWhy(t *testing.T) {
 	for cause, packed := range map[string]string{
 		"damaged or cut short":   whole[:len(whole)/2],
 		"password":               string(locked),
-		"holds no conversations": zipOf(t, zip.Deflate, "memories.json", fixture(t, "refused/memories.json")),
+		"holds no conversations": zipOf(t, zip.Deflate, "package.json", fixture(t, "refused/package.json")),
 		"conversations-001.zip":  zipOf(t, zip.Deflate, "manifest.json", fixture(t, "refused/manifest.json")),
 		"two deep":               zipOf(t, zip.Store, "a.zip", zipOf(t, zip.Store, "b.zip", whole)),
 		"zip bomb":               zipOf(t, zip.Deflate, "conversations.json", strings.Repeat(" ", 65<<20)),
@@ -81,6 +81,12 @@ func TestZipsThatGiveNothingSayWhy(t *testing.T) {
 		equal(t, cause, errors.Is(r.err, ErrUnknownFormat), true)
 		mentions(t, r, cause)
 	}
+}
+
+func TestTheOtherZipsOfASplitExportAreNoError(t *testing.T) {
+	r := readZip(zipOf(t, zip.Deflate, "memories.json", fixture(t, "refused/memories.json")))
+	equal(t, "error", r.err, nil)
+	mentions(t, r, "holds no conversations", "1 skipped")
 }
 
 func TestADamagedEntryCostsOnlyItself(t *testing.T) {
