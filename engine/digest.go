@@ -75,7 +75,7 @@ type DigestResult struct {
 // A batch of chats shares one turn at the lock and one sync. It is small enough
 // that other writers wait only a moment, and that a crash loses little work.
 const (
-	batchBytes = 2 << 20
+	batchBytes = 1 << 20
 	batchTime  = time.Second
 )
 

@@ -10,7 +10,7 @@ import (
 // order, so that results do not depend on scheduling. Work runs a bounded
 // distance ahead of the consumer, and should stop when emit returns false.
 func inOrder[In, Out any](inputs []In, work func(input In, emit func(Out) bool)) iter.Seq[Out] {
-	const inputsAhead, outputsAhead = 64, 16
+	const inputsAhead, outputsAhead = 20, 16
 	return func(yield func(Out) bool) {
 		if len(inputs) == 0 {
 			return

@@ -86,11 +86,8 @@ func Create(path string, patience time.Duration) (*Index, error) {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), Remove(path)); err != nil {
 			return nil, disk.Explain(err)
 		}
-		// SQLite would create these readable by everyone.
-		for _, file := range Files(path) {
-			if err := os.WriteFile(file, nil, disk.Private); err != nil {
-				return nil, disk.Explain(err)
-			}
+		if err := os.WriteFile(path, nil, disk.Private); err != nil {
+			return nil, disk.Explain(err)
 		}
 	}
 	ix, err := connect(path, patience)
@@ -103,6 +100,12 @@ func Create(path string, patience time.Duration) (*Index, error) {
 	if err := ix.Err(); err != nil {
 		ix.Close()
 		return nil, err
+	}
+	if path != "" {
+		// SQLite creates the log readable by everyone. It is never deleted, so this lasts.
+		for _, file := range Files(path) {
+			_ = os.Chmod(file, disk.Private) // Some file systems have no permissions.
+		}
 	}
 	return ix, nil
 }

@@ -106,10 +106,10 @@ func identity(path string) string {
 // remote returns the repository's origin, or its only remote, as host/path
 // without any credentials; or as a folder, for a local one.
 func (l Location) remote() string {
-	data, err := os.ReadFile(filepath.Join(l.GitDir, "config"))
-	if l.GitDir == "" || err != nil {
+	if l.GitDir == "" {
 		return ""
 	}
+	data, _ := os.ReadFile(filepath.Join(l.GitDir, "config")) // Without the file there is no remote.
 	section, urls := "", map[string]string{}
 	for line := range strings.Lines(string(data)) {
 		line = strings.TrimSpace(line)
