@@ -160,7 +160,7 @@ func rarity(holding, size int) float64 {
 
 // weigh sets the weight of each concept from how many of size documents hold it.
 func (q *query) weigh(g *gathered, size int) {
-	q.mass = 0
+	q.mass, q.rarest = 0, rarity(1, size)
 	for i := range q.concepts {
 		c := &q.concepts[i]
 		exact := len(g.exact[i])
@@ -169,7 +169,6 @@ func (q *query) weigh(g *gathered, size int) {
 			c.weight *= absentEmphasis
 		}
 		if c.absent && c.shape == text.Bigram {
-			// Most bigrams that nothing holds straddle two words.
 			c.weight *= strayBigramEmphasis
 		}
 		q.mass += c.weight

@@ -31,6 +31,8 @@ type query struct {
 	pairs [][2]int
 	// mass is the weight of all concepts together, once they are weighed.
 	mass float64
+	// rarest is the weight of a term that just one document holds.
+	rarest float64
 }
 
 // concept is one term of a query, with the other terms that may stand for it.

@@ -184,3 +184,21 @@ two 2
 three 3
 five 5
 ten 10`
+
+// routineWords steer a conversation from one step to the next, and name no topic.
+const routineWords = `ok okay yes yeah yep sure thanks thank good great nice fine cool right ahead continue proceed try next
+	run test commit push pr merge branch main review check look see fix change update add create implement start finish
+	code file issue error problem bug fail new first last plan step task comment address help show give find keep put
+	maybe seem sound bit back well help idea question option follow following current case part everything
+	好 好的 继续 提交 运行 测试 修改 代码 文件 问题 帮 请 谢谢 看看 检查 修复 添加 更新`
+
+// A prompt is a question if it starts with one of questionOpenings or holds one of chineseQuestionWords.
+const (
+	questionOpenings     = "why how what where which when who does do did is are was were should can will has have"
+	chineseQuestionWords = "什么|什麼|怎么|怎麼|如何|哪|为何|為何|是否|吗|嗎|多少|多久"
+)
+
+// pointingPhrases show that a prompt gives an order, runs to several sentences, or leans on what came before.
+const pointingPhrases = " can you | will you | can we | should we | how about | what about | do a | do the | do it |" +
+	" this is | is this | does this | do this | handle this | also | again | already | the other | here | above | below |? |. |？|。|" +
+	"帮我|幫我|请你|請你|上面|刚才|剛才"
