@@ -44,7 +44,7 @@ const (
 // cuePhrases lists each cue's phrases, with underscores for spaces.
 func cuePhrases() []string {
 	return []string{
-		filler: "always must should shall please remember note ever really actually simply currently here repo codebase this_project our_project " +
+		filler: "always must should shall please remember note ever really actually simply currently here repo codebase this_project our_project this_app " +
 			"in_this_repo this_repository decided decide decision agreed policy rule convention told said lets let okay ok yes sure make_sure ensure " +
 			"going_forward reminder just_a_reminder heads_up fyi do does i_told_you_before like_i_said as_i_said as_mentioned as_discussed to_be_clear " +
 			"root_cause cause caused reason instead still all every each absolutely definitely consistently anywhere everywhere everyone " +
@@ -52,17 +52,17 @@ func cuePhrases() []string {
 			// These name a sort of thing, and never tell two things apart.
 			"value values number count amount times runner framework library tool tooling suite setting approach solution strategy logic handling mechanism proper " +
 			"数量 次数 条数 个数 数 框架 工具 逻辑 机制 功能 方式 " +
-			"的 了 吗 呢 吧 啊 我 我们 咱们 你 它 把 将 被 都 就 而 且 并 会 要 请 这 那 这个 那个 这里 一个 一律 统一 全部 所有 必须 应该 应当 务必 始终 总是 永远 一直 " +
+			"的 了 吗 呢 吧 啊 我 我们 咱们 你 它 把 将 被 都 就 才 而 且 并 会 要 请 这 那 这个 那个 这里 一个 一律 统一 全部 所有 必须 应该 应当 务必 始终 总是 永远 一直 " +
 			"记住 记得 注意 决定 确定 规定 规矩 规则 约定 本项目 这个项目 再说一次 目前 当前 来做 来 做 进行 里 中 时 导致 造成 根本 根因 只 仍然 还是 好的 给 让 " +
 			"每次 一遍 先 一定 绝对 千万 固定 最终 最后 说过 提醒 强调 再次 再 重申 出现 发生 存在 本 该 其 得 需 一下 大家 正式 的话 继续 依然 保持 很 非常 太 比较",
 		light: "size default defaults maximum max total manager unit code file files format time duration length provider platform period interval only " +
 			"project repository team update no_more_than not_exceed never_exceed up_to at_most " +
 			"大小 默认 预设 最多 最大 库 格式 时间 时长 长度 代码 次 条 个 项目 仓库 团队 上 下 不超过 不得超过 不能超过 至多",
-		preposition: "in for of when whenever while if but then per via through into under over about between across within during 如果 对 向 但 但是 然后 按 按照 通过",
+		preposition: "in for of when whenever while if but then per via through under over about between across within during 如果 对 向 但 但是 然后 按 按照 通过",
 		and:         "and or 和 与 及 或 以及 或者",
 		copula:      "is are was were be been stays remains set sets at as 是 为 设 设为 设置 设定 设成 定为 作为",
-		from:        "from off_of 从 由",
-		to:          "to onto 到 至 成",
+		from:        "from off_of out_of 从 由",
+		to:          "to into onto 到 至 成",
 		with:        "with by on 在 以",
 		use: "use uses used using chose choose chosen picked adopt adopted prefer prefers go_with going_with went_with stick_to stick_with " +
 			"standardize_on standardized_on standardise_on settled_on opted_for decided_on stays_on stay_on in_favor_of in_favour_of 用 使用 采用 选用 选择 选",

@@ -114,7 +114,7 @@ func extracted(c *transcript.Chat) []memory.Memory {
 	return extract.Memories(c, extract.Options{MinScore: extract.DefaultMinScore, PreserveReasoning: true})
 }
 
-var pairSets = []string{"testdata/pairs-1.txt", "testdata/pairs-2.txt", "testdata/pairs-3.txt", "testdata/pairs-4.txt"}
+var pairSets = []string{"testdata/pairs-1.txt", "testdata/pairs-2.txt", "testdata/pairs-3.txt", "testdata/pairs-4.txt", "testdata/pairs-5.txt"}
 
 func TestPairsOfStatements(t *testing.T) {
 	for _, path := range pairSets {

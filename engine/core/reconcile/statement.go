@@ -131,7 +131,7 @@ func denials(claim []token) (found []denial) {
 		if len(d.scope) == 0 {
 			d.scope = collect(claim, func(t token) bool { return isMatter(t) && t.sentence == first.sentence && t.clause < first.clause })
 		}
-		if len(d.terms) > 0 {
+		if len(d.terms) > 0 || d.lack {
 			found = append(found, d)
 		}
 		start = end - 1

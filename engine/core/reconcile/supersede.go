@@ -67,11 +67,11 @@ func givesUp(older, newer *Statement) (sureness float64) {
 	}
 	for _, d := range newer.denials {
 		given := d.terms.without(newer.affirmed)
-		if len(given) == 0 || d.lack && newer.finding || !d.terms.within(older.affirmed) || older.denies(given) {
+		if len(given) == 0 || d.lack && newer.finding || !older.upholds(d.terms) {
 			continue
 		}
 		// A memory that tells of a change also names what it left behind.
-		if older.announcesChange() && !given.within(older.choice) && older.numbers.shared(given) == 0 {
+		if (older.says(move, replace) || len(older.denials) > 0) && !given.within(older.choice) && older.numbers.shared(given) == 0 {
 			continue
 		}
 		rest := older.matter.without(d.terms)
@@ -100,7 +100,7 @@ func givesUpEverywhere(older, newer *Statement, d denial, lost float64) bool {
 	}
 	wasChoice := len(older.choice) > 0 && older.choice.within(d.terms)
 	if lost == 0 {
-		return wasChoice || d.named || d.terms.words() == 2 && extra == 0
+		return wasChoice || d.named || d.terms.words() == 2 && (extra == 0 || newer.says(drop))
 	}
 	return wasChoice && (newer.says(move, replace, drop, change) || areRivals(older, newer) && lost <= 2)
 }
@@ -123,8 +123,15 @@ func (d denial) weight() float64 {
 	return d.scope.words() + d.terms.words()
 }
 
-func (s *Statement) denies(terms set) bool {
-	return slices.ContainsFunc(s.denials, func(d denial) bool { return terms.within(d.terms) })
+// upholds reports whether the claim affirms all of the terms. What stands before
+// a "not" is not upheld: "these packages must not be upgraded".
+func (s *Statement) upholds(terms set) bool {
+	if !terms.within(s.affirmed) {
+		return false
+	}
+	return !slices.ContainsFunc(s.denials, func(d denial) bool {
+		return terms.within(d.terms) || d.lack && d.scope.shared(terms) > 0
+	})
 }
 
 // takesUp handles a newer statement that affirms what the older denies.
@@ -134,7 +141,7 @@ func takesUp(older, newer *Statement) float64 {
 	}
 	for _, d := range older.denials {
 		taken := d.terms.without(older.affirmed)
-		if len(taken) == 0 || !d.terms.within(newer.affirmed) || newer.denies(taken) || older.matter.beyond(newer.known) > maxLost {
+		if len(taken) == 0 || !newer.upholds(d.terms) || older.matter.beyond(newer.known) > maxLost {
 			continue
 		}
 		extra, unmet := newer.matter.without(d.terms).beyond(older.known), d.scope.beyond(newer.known)
