@@ -16,18 +16,24 @@ const (
 	markDefinition = "="
 	// markTwin does too, where another definition of the file had the same shape.
 	markTwin = "~"
-	markFile = "*"
+	// markNamesake does too, where another definition of the file had the same name.
+	markNamesake = "+"
+	markFile     = "*"
+	// markCopies follows the lines, before the hashes of the other files that held like code.
+	markCopies = " !"
 )
 
 type fingerprint struct {
-	mark  string
-	shape uint32
-	lines []uint32
+	mark   string
+	shape  uint32
+	lines  []uint32
+	copies []uint32
 }
 
 func readFingerprint(text string) fingerprint {
 	var f fingerprint
-	if text != "" && strings.Contains(markDefinition+markTwin+markFile, text[:1]) {
+	text, copies, _ := strings.Cut(text, markCopies)
+	if text != "" && strings.Contains(markDefinition+markTwin+markNamesake+markFile, text[:1]) {
 		var word string
 		f.mark = text[:1]
 		word, text, _ = strings.Cut(text[1:], " ")
@@ -36,14 +42,29 @@ func readFingerprint(text string) fingerprint {
 		}
 	}
 	// A fingerprint of ours is far shorter, but one from a cloned repository may not be.
-	const maxLines = 64
-	f.lines = memory.LineHashes(text)
-	f.lines = f.lines[:min(len(f.lines), maxLines)]
+	const maxHashes = 64
+	f.lines, f.copies = memory.LineHashes(text), memory.LineHashes(copies)
+	f.lines, f.copies = f.lines[:min(len(f.lines), maxHashes)], f.copies[:min(len(f.copies), maxHashes)]
 	return f
 }
 
+// pathLine makes a path long enough to be hashed as a line is.
+func pathLine(file string) string { return "a copy is in the file " + file + "\n" }
+
+// hadCopyIn reports whether a file already held like code when the fingerprint was taken.
+func (f fingerprint) hadCopyIn(file string) bool {
+	hash, _ := memory.HashLine(pathLine(file))
+	return slices.Contains(f.copies, hash)
+}
+
+// mayBeIn reports whether a file holds enough of the fingerprint to be worth parsing.
+func (f fingerprint) mayBeIn(keys []uint32) bool {
+	count := f.inKeys(keys)
+	return f.whole() && hasKey(keys, f.shape) || count > 0 && 2*(count+1) >= len(f.lines)
+}
+
 // whole reports whether the fingerprint was taken from a whole definition.
-func (f fingerprint) whole() bool { return f.mark == markDefinition || f.mark == markTwin }
+func (f fingerprint) whole() bool { return f.mark != "" && f.mark != markFile }
 
 // fingerprintOf leaves out the lines that the file also has elsewhere, even
 // under another name, so that a look-alike cannot take the place of a deleted definition.
@@ -59,6 +80,9 @@ func fingerprintOf(at site) string {
 			mark = markTwin
 		}
 		other.eachLine(d.Name, func(hash uint32) { elsewhere[hash] = true })
+	}
+	if len(s.named("", d.Name)) > 1 {
+		mark = markNamesake
 	}
 	return strings.TrimSpace(mark + memory.Fingerprint(s.shapeText(d)) + " " + fingerprintOfLines(s, d.Start, d.End, elsewhere))
 }

@@ -32,10 +32,14 @@ func (q *query) follow(p *past) (site, bool) {
 
 // sourcesLike returns the files that may hold the fingerprinted code.
 func (q *query) sourcesLike(f fingerprint) []*source {
-	files := q.tree.search(func(keys []uint32) bool {
-		count := f.inKeys(keys)
-		return f.whole() && hasKey(keys, f.shape) || count > 0 && 2*(count+1) >= len(f.lines)
-	})
+	files := q.tree.search(f.mayBeIn)
+	if len(files) > maxSearchedFiles {
+		// A signature that many files share must not hide the few that hold more.
+		files = slices.DeleteFunc(files, func(file string) bool {
+			keys := q.tree.keys(file)
+			return !(f.whole() && hasKey(keys, f.shape)) && 3*f.inKeys(keys) < max(2*len(f.lines), 6)
+		})
+	}
 	if len(files) > maxSearchedFiles {
 		files = nil
 	}
@@ -66,7 +70,7 @@ func (q *query) likeliest(f fingerprint, p *past, sources []*source) (site, bool
 	for _, s := range sources {
 		for i := range s.definitions() {
 			at := site{s, &s.parsed[i]}
-			if likeness := q.likeness(f, at, p); likeness > 0 && !q.predates(at, q.name, p) {
+			if likeness := q.likeness(f, at, p); likeness > 0 && !q.isCopy(at) && !q.predates(at, p) {
 				candidates = append(candidates, candidate{at, likeness})
 				// An inner definition comes after its container, and wins a tie.
 				if likeness >= best.likeness {
@@ -80,7 +84,26 @@ func (q *query) likeliest(f fingerprint, p *past, sources []*source) (site, bool
 			return site{}, false
 		}
 	}
-	return best.site, best.likeness > 0
+	return best.site, best.likeness > 0 && (best.source == q.home || p.revision != "" || q.copiesStayed())
+}
+
+// isCopy reports whether a definition is in a file that held like code from the start.
+func (q *query) isCopy(at site) bool {
+	return at.source != q.home && q.fingerprint.hadCopyIn(at.source.file)
+}
+
+// copiesStayed reports whether the known copies are all still in their files.
+// Otherwise what turns up elsewhere may be one of them.
+func (q *query) copiesStayed() bool {
+	f, stayed := q.fingerprint, 0
+	if len(f.copies) > 0 {
+		for _, file := range q.tree.search(f.mayBeIn) {
+			if f.hadCopyIn(file) {
+				stayed++
+			}
+		}
+	}
+	return stayed >= len(f.copies)
 }
 
 func nested(a, b site) bool {

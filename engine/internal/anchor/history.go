@@ -32,13 +32,12 @@ type history struct {
 	// changes holds, for each file, the commits that touched it, latest first. It is nil until needed.
 	changes map[string][]change
 	// pasts holds the answers of Resolver.past.
-	pasts map[[3]string]*past
+	pasts map[pastKey]*past
 	// held holds the versions that were read last, since a file's anchors come together.
 	heldFile string
 	held     []version
 	parsed   *source
-	// defined holds the qualified names that a file had at a revision.
-	defined map[version][]string
+	outlines map[version]outline
 }
 
 type change struct {
@@ -79,9 +78,15 @@ func (h *history) changesOf(file string) []change {
 	return h.changes[file]
 }
 
+// isCommitted reports whether the last commit that touched a file left it in place.
+func (h *history) isCommitted(file string) bool {
+	changes := h.changesOf(file)
+	return len(changes) > 0 && !changes[0].deleted
+}
+
 func (h *history) load() {
 	if h.changes == nil {
-		h.head, h.pasts, h.defined = h.readHead(), map[[3]string]*past{}, map[version][]string{}
+		h.head, h.pasts, h.outlines = h.readHead(), map[pastKey]*past{}, map[version]outline{}
 		h.changes = parseLog(string(h.git("", "log", "-z", "--name-status", "--find-renames", "--format=%H",
 			"--no-show-signature", "--no-ext-diff", "--no-textconv", "--root", "-n", strconv.Itoa(maxCommits))))
 	}

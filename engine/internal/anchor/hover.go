@@ -143,8 +143,11 @@ func (r *Resolver) filesDefining(name string) []string {
 func (r *Resolver) notesOf(at site) ([]Note, error) {
 	all, err := r.view(at.source.file)
 	var notes []Note
+	d := at.definition
+	// A method that only passes its call on to a function of the same name stands for that too.
+	isWrapper := d.Container != "" && d.End == d.Line+2 && strings.Contains(at.source.lines[d.Line+1], " "+d.Name+"(")
 	for _, note := range all {
-		if note.Definition != nil && *note.Definition == *at.definition {
+		if other := note.Definition; other != nil && (*other == *d || isWrapper && other.Qualified() == d.Name) {
 			notes = append(notes, note)
 		}
 	}

@@ -41,11 +41,17 @@ func (r *Resolver) findHomes(file string) []string {
 	for _, other := range r.tree.files() {
 		// A path from another machine may have more folders in front, but then
 		// more than a bare name such as "main.go" has to match.
-		if (endsWith(other, file) || endsWith(file, other) && strings.Contains(other, "/")) && r.tree.exists(other) {
+		if (endsWith(other, file) || endsWith(file, other) && strings.Contains(other, "/")) &&
+			!isFixture(other[:max(len(other)-len(file), 0)]) && r.tree.exists(other) {
 			homes = append(homes, other)
 		}
 	}
 	return homes
+}
+
+// isFixture reports whether a folder holds samples, whose files only look like the project's own.
+func isFixture(folder string) bool {
+	return strings.Contains(folder, "fixtures/") || strings.Contains(folder, "testdata/")
 }
 
 func endsWith(file, suffix string) bool {
@@ -60,7 +66,7 @@ func (r *Resolver) renamed(file string) []string {
 	if r.tree.exists(last) {
 		return []string{last}
 	}
-	if changes := r.history.changesOf(last); len(changes) == 0 || changes[0].deleted {
+	if !r.history.isCommitted(last) {
 		return nil
 	}
 	for _, v := range r.history.read(version{file: last, revision: "HEAD"}) {
@@ -72,11 +78,28 @@ func (r *Resolver) renamed(file string) []string {
 	return nil
 }
 
+// formerNames returns the names that a file may have had.
+func (r *Resolver) formerNames(file string) (names []string) {
+	isNew := !r.history.isCommitted(file)
+	for other, changes := range r.history.changes {
+		if changes[0].renamedTo != "" && slices.Contains(r.history.names(other)[1:], file) ||
+			isNew && !changes[0].deleted && slices.Contains(r.homesOf(other), file) {
+			names = append(names, other)
+		}
+	}
+	return names
+}
+
 // fileWith returns the one file that holds most of the lines which a lost file had.
 func (r *Resolver) fileWith(f fingerprint, lost string) *source {
 	var best string
 	var most, second int
+	isPending := r.history.isCommitted(lost)
 	for _, file := range r.tree.files() {
+		// While the loss is not committed, neither can the new file be.
+		if isPending && r.history.isCommitted(file) {
+			continue
+		}
 		if path.Ext(file) != path.Ext(lost) && (symbols.Family(lost) == "" || symbols.Family(file) != symbols.Family(lost)) {
 			continue
 		}

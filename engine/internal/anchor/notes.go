@@ -3,6 +3,7 @@ package anchor
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"claude-mem/engine/core/memory"
 	"claude-mem/engine/internal/symbols"
@@ -12,7 +13,9 @@ import (
 type Note struct {
 	Memory *memory.Memory
 	Place
-	weight float64
+	// Incidental is set where the code was only edited near the statement, which is more about other code.
+	Incidental bool
+	weight     float64
 }
 
 // InFile returns the notes that belong to a file, best first. A memory has one
@@ -154,7 +157,10 @@ func newNote(m *memory.Memory, place Place, anchorRank int) Note {
 	if place.State == Gone {
 		weight -= goneWeight
 	}
-	return Note{Memory: m, Place: place, weight: weight}
+	named := strings.Contains(m.Text+m.Reason, stem(place.File)) && place.Definition == nil ||
+		place.Definition != nil && symbols.HasWord(m.Text+" "+m.Reason, place.Definition.Name)
+	incidental := m.Origin == memory.FromDigest && !m.Protected() && anchorRank > 0 && place.Anchor.Symbol == "" && !named
+	return Note{Memory: m, Place: place, Incidental: incidental, weight: weight}
 }
 
 func sortNotes(notes []Note) {

@@ -94,11 +94,14 @@ func (q *query) place() Place {
 		return q.placeLines()
 	}
 	if q.home != nil {
-		if sites := q.home.named(q.qualifier, q.name); len(sites) > 0 {
+		// Where the file had the name twice, the one that is left may be the other.
+		f := q.fingerprint
+		if sites := q.home.named(q.qualifier, q.name); len(sites) > 1 ||
+			len(sites) == 1 && (f.mark != markNamesake || f.hasShape(sites[0]) || f.inDefinition(sites[0], "") > 0) {
 			return q.at(q.choose(sites))
 		}
 	}
-	p := q.past(q.formerFile(), q.qualifier, q.name)
+	p := q.past(q.formerFile(), q.qualifier, q.name, q.fingerprint)
 	if q.fingerprint.whole() || p.revision != "" {
 		return q.placeLost(p)
 	}
@@ -168,12 +171,13 @@ func (q *query) placeLost(p *past) Place {
 	if at, found := q.follow(p); found {
 		return q.at(at)
 	}
-	// The code may have been moved and rewritten. Its name still leads to it if
-	// git shows that definition to be new, or if it stayed in its package.
-	if at, found := narrow(only(q.namesakes(), func(at site) bool {
-		return !q.predates(at, q.name, p) && (p.revision != "" || q.isBeside(at)) && symbols.Distinctive(q.name)
-	}), q.isBeside); found {
-		return q.at(at)
+	// The code may have been moved and rewritten. Its name still leads to it if git shows that definition to be new.
+	if p.revision != "" && symbols.Distinctive(q.name) {
+		if at, found := narrow(only(q.namesakes(), func(at site) bool {
+			return at.definition.Qualified() == p.qualified && !q.isCopy(at) && !q.predates(at, p)
+		})); found {
+			return q.at(at)
+		}
 	}
 	return q.gone()
 }

@@ -92,6 +92,8 @@ func TestDeletedCodeIsNotMistakenForItsTwin(t *testing.T) {
 	}{
 		"in the file":                 {beside: dialPool},
 		"a namesake with other code":  {elsewhere: "-- other/pool.go --\npackage other\n" + strings.ReplaceAll(closePool, "ClosePool", "OpenPool")},
+		"a copy, without git":         {elsewhere: "-- other/pool.go --\npackage other\n" + dialPool},
+		"a field of that name":        {beside: "type Hooks struct {\n\tOpenPool func()\n}\n"},
 		"a copy that was there first": {elsewhere: "-- other/pool.go --\npackage other\n" + openPool, git: true},
 	} {
 		t.Run(name, func(t *testing.T) {

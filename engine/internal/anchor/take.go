@@ -22,7 +22,7 @@ func (r *Resolver) Take(a memory.Anchor) memory.Anchor {
 		sites = q.namesakes()
 	}
 	if at, found := narrow(sites, func(at site) bool { return isAlone(at, sites) || at.definition.Kind == symbols.Type && q.home != nil }); found {
-		a.File, a.Fingerprint = at.source.file, fingerprintOf(at)
+		a.File, a.Fingerprint = at.source.file, r.fingerprintWithCopies(at)
 	}
 	return a
 }
@@ -43,7 +43,7 @@ func (r *Resolver) TakeLines(file string, first, last int) memory.Anchor {
 		last--
 	}
 	if enclosing := s.enclosing(first, last); len(enclosing) > 0 {
-		return anchorOf(site{s, enclosing[0]})
+		return r.anchorOf(site{s, enclosing[0]})
 	}
 	if first >= 0 && first <= last {
 		if lines := fingerprintOfLines(s, first, last, linesOutside(s, first, last)); lines != "" {
@@ -65,17 +65,43 @@ func (r *Resolver) Retake(place Place) memory.Anchor {
 	case place.Definition != nil:
 		for _, at := range s.named("", place.Definition.Name) {
 			if *at.definition == *place.Definition {
-				return anchorOf(at)
+				return r.anchorOf(at)
 			}
 		}
 	}
 	return memory.Anchor{File: s.file, Fingerprint: fingerprintOfFile(s)}
 }
 
-func anchorOf(at site) memory.Anchor {
+func (r *Resolver) anchorOf(at site) memory.Anchor {
 	symbol := at.definition.Name
 	if len(at.source.named("", symbol)) > 1 {
 		symbol = at.definition.Qualified()
 	}
-	return memory.Anchor{File: at.source.file, Symbol: symbol, Fingerprint: fingerprintOf(at)}
+	return memory.Anchor{File: at.source.file, Symbol: symbol, Fingerprint: r.fingerprintWithCopies(at)}
+}
+
+// maxComparedFiles keeps remembering quick. In a larger repository, git alone tells copies from the original.
+const maxComparedFiles = 5000
+
+// fingerprintWithCopies also notes the other files that hold like code, so that it is never taken for this code.
+func (r *Resolver) fingerprintWithCopies(at site) string {
+	text := fingerprintOf(at)
+	if len(r.tree.files()) > maxComparedFiles {
+		return text
+	}
+	f := readFingerprint(text)
+	q := &query{Resolver: r, name: at.definition.Name, home: at.source}
+	var copies strings.Builder
+	for _, s := range q.sourcesLike(f) {
+		for i := range s.definitions() {
+			if s != at.source && q.likeness(f, site{s, &s.parsed[i]}, &past{}) > 0 {
+				copies.WriteString(pathLine(s.file))
+				break
+			}
+		}
+	}
+	if copies.Len() == 0 {
+		return text
+	}
+	return text + markCopies + memory.Fingerprint(copies.String())
 }

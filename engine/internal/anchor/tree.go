@@ -36,7 +36,8 @@ type tree struct {
 type entry struct {
 	stamp  stamp
 	source *source
-	keys   []uint32
+	// keys stay empty for a link, whose definitions would otherwise seem to exist twice.
+	keys []uint32
 }
 
 // stamp changes when a file does. It is zero for what is not a regular file.
@@ -151,7 +152,10 @@ func (t *tree) keys(file string) []uint32 {
 	}
 	e := t.entry(file)
 	if e.keys == nil && t.exists(file) {
-		e.keys = t.read(file, e).searchKeys()
+		e.keys = []uint32{}
+		if info, err := t.root.Lstat(file); err == nil && info.Mode().IsRegular() {
+			e.keys = t.read(file, e).searchKeys()
+		}
 	}
 	return e.keys
 }
