@@ -13,7 +13,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	frontEnds := []string{"lsp", "cmd/claude-mem/mcp", "cmd/claude-mem/hook", "cmd/claude-mem/install"}
+	frontEnds := []string{"lsp", "cmd/claude-mem/cli", "cmd/claude-mem/mcp", "cmd/claude-mem/hook", "cmd/claude-mem/install"}
 	world := []string{"os", "os/exec", "net", "net/http", "syscall", "crypto/rand"}
 	for line := range strings.Lines(strings.ReplaceAll(string(out), "claude-mem/engine", "engine")) {
 		fields := strings.Fields(line)

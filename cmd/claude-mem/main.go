@@ -3,12 +3,23 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"claude-mem/cmd/claude-mem/cli"
+	"claude-mem/engine"
+	"claude-mem/lsp"
 )
 
 func main() {
 	paceCollector()
-	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr, frontEnds()))
+}
+
+func frontEnds() cli.FrontEnds {
+	return cli.FrontEnds{
+		LSP: func(ctx context.Context, e *engine.Engine, c cli.Connection) error {
+			return lsp.Serve(ctx, e, lsp.Options{In: c.In, Out: c.Out, Log: c.Log, Project: c.Project})
+		},
+	}
 }

@@ -26,7 +26,8 @@ var errReported = errors.New("reported")
 
 // app is what commands share: the streams, the global flags and the engine.
 type app struct {
-	stdin io.Reader
+	frontEnds FrontEnds
+	stdin     io.Reader
 	// out takes results, and notes takes progress, hints and warnings.
 	out, notes  *screen
 	answers     *bufio.Reader
@@ -53,8 +54,8 @@ func (a *app) commands() []group {
 }
 
 // Run runs one command and returns its exit code.
-func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, out: newScreen(stdout), notes: newScreen(stderr)}
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer, frontEnds FrontEnds) int {
+	a := &app{frontEnds: frontEnds, stdin: stdin, out: newScreen(stdout), notes: newScreen(stderr)}
 	root := a.root()
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
