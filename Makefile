@@ -4,6 +4,7 @@ PREFIX ?= $(HOME)/.local
 VERSION := $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' extensions/vscode/package.json)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 PACKAGES ?= ./...
+RELEASE_FLAGS ?= -trimpath
 
 export CGO_ENABLED := 0
 TOOLS := $(CURDIR)/.tools/bin
@@ -39,7 +40,7 @@ install: build
 
 dist: $(ASSETS) $(DISTS) tool-vsce
 	mkdir -p dist
-	go run ./cmd/dist release -version $(VERSION) -platforms '$(PLATFORMS)' -npm '$(EMBEDDED_NPM)' -- $(BUILD_FLAGS)
+	go run ./cmd/dist release -version $(VERSION) -platforms '$(PLATFORMS)' -npm '$(EMBEDDED_NPM)' -- $(RELEASE_FLAGS) $(BUILD_FLAGS)
 
 test: build tools
 	.ci/isolated go test -count=1 -timeout 30m -tags 'e2e $(TAGS)' $(ARGS) $(PACKAGES)

@@ -2,10 +2,13 @@
 //
 //	dist licences DIR...
 //		prints the licences of the npm packages that each DIR depends on
+//	dist release -version VERSION -platforms 'OS/ARCH...' [-npm 'DIR...'] [-- GO BUILD FLAGS]
+//		writes each platform's archive and VS Code extension to dist/, then the checksums
 package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -27,8 +30,33 @@ func run(args []string) error {
 			return err
 		}
 		return writeLicences(os.Stdout, dependencies)
+	case len(args) > 1 && args[0] == "release":
+		return runRelease(args[1:])
 	}
 	return errors.New("wrong usage: see `go doc ./cmd/dist`")
+}
+
+func runRelease(args []string) error {
+	flags := flag.NewFlagSet("release", flag.ExitOnError)
+	version := flags.String("version", "", "the version in the files' names")
+	list := flags.String("platforms", "", "the platforms to build for, such as linux/amd64")
+	npm := flags.String("npm", "", "the folders whose npm dependencies the program embeds")
+	_ = flags.Parse(args) // It exits on an error.
+
+	platforms, err := parsePlatforms(*list)
+	if err != nil {
+		return err
+	}
+	embedded, err := npmDependencies(strings.Fields(*npm))
+	if err != nil {
+		return err
+	}
+	for _, p := range platforms {
+		if err := (release{*version, flags.Args(), embedded}).make(p); err != nil {
+			return err
+		}
+	}
+	return writeChecksums()
 }
 
 // output runs a program and returns what it printed, trimmed.
