@@ -28,7 +28,7 @@ func train(examples []*example) *model.Model {
 		}
 	}
 	m.Statements = fitForest(&statements, model.Heads, 300, 0.06)
-	m.Anchors = fitForest(&anchors, 1, 60, 0.2)
+	m.Anchors = fitForest(&anchors, 1, 100, 0.15)
 	return m
 }
 
@@ -67,6 +67,9 @@ func (e *example) addStatements(d *dataset, r *signal.Reading) {
 		if r.Promising(i) {
 			r.Describe(i, &row)
 			d.add(&row, t.targets())
+			for range 2 * int(bit(e.written, 0)) {
+				d.add(&row, t.targets())
+			}
 		}
 	}
 }
@@ -83,8 +86,10 @@ func (e *example) addAnchors(d *dataset, r *signal.Reading) {
 			continue
 		}
 		own := []int{i}
-		if r.SameBlock(i, i+1) && e.truths[i+1].keep {
-			own = append(own, i+1)
+		for _, j := range [...]int{i - 1, i + 1} {
+			if r.Beside(i, j) && e.truths[j].keep && (r.SameBlock(i, j) || e.truths[j].fact == t.fact) {
+				own = append(own, j)
+			}
 		}
 		search := finder.Search(own)
 		for n := range search.Candidates {

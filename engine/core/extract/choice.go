@@ -30,29 +30,29 @@ func (x *extraction) applyChoices() {
 		for k, o := range options {
 			for i := o.first; i < o.end; i++ {
 				if k+1 != picked {
-					x.verdicts[i] = rejected
+					x.reject(i)
 				}
 			}
 		}
 		// A reply that only points at an option means nothing by itself.
-		x.verdicts[reply.Start] = rejected
+		x.reject(reply.Start)
 		if !x.Turns[reply.Turn+1].Asked.Has(prose.Revert | prose.Retract) {
 			x.choose(options[picked-1].first)
 		}
 	}
 }
 
+// choose keeps the option that statement i opens. Many a choice is only about
+// what to do next, so in a long chat the model has to find some worth in it too.
 func (x *extraction) choose(i int) {
-	if x.choices == nil {
-		x.choices = map[int]bool{}
+	const plausible = 0.4
+	if v := x.verdicts[i]; len(x.Statements) > 3*briefChat && v[model.Keep]+v[model.Trap] < plausible {
+		return
 	}
-	x.choices[i] = true
-	for j := i; j == i || j == i+1 && x.Beside(i, j) && (x.SameBlock(i, j) || x.Statements[i].Form == prose.Heading); j++ {
-		// Some choices are only about what to do next, so the model keeps a say in a long chat.
-		v := &x.verdicts[j]
-		if *v = (model.Verdict{model.Fact: 2 * v[model.Fact], model.Keep: 2*v[model.Keep] + v[model.Trap]}); len(x.Statements) <= 4*briefChat || v[model.Keep] > certain[model.Keep] {
-			*v = certain
-		}
+	x.declare(i)
+	x.rulings[i] = chosen
+	if j := i + 1; x.SameBlock(i, j) || x.Beside(i, j) && x.Statements[i].Form == prose.Heading {
+		x.declare(j)
 	}
 }
 

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"slices"
+	"strings"
 
 	"claude-mem/engine/core/extract/model"
 	"claude-mem/engine/core/extract/prose"
@@ -75,26 +76,22 @@ func (x *extraction) supports(i int, least float64) bool {
 		!s.Asks() && !s.Cues.Has(prose.Offer) && !s.Opening.Has(prose.Narrate)
 }
 
-// leans reports whether statement i opens with a word that points back.
+// leans reports whether statement i opens with a word that points back, or without a subject.
 func (x *extraction) leans(i int) bool {
 	s := &x.Statements[i]
-	if s.Opening.Has(prose.Standing) || x.choices[i] {
-		return false
-	}
-	// In a commit message, "this" is the commit, and its subject is given as context.
-	return s.Opening.Has(prose.Dangling | prose.Connective)
+	return !s.Opening.Has(prose.Standing|prose.Habit) && x.rulings[i] != chosen && s.Opening.Has(prose.Dangling|prose.Connective|prose.Subjectless)
 }
 
 // addAntecedents prepends the sentences that the draft's first one leans on.
 func (x *extraction) addAntecedents(d *draft) {
 	for x.leans(d.first()) {
 		i := d.first() - 1
-		if !x.fits(d, i, longestBytes) {
+		if !x.fits(d, i, longestBytes) || x.rulings[i] == rejected {
 			return
 		}
 		s := &x.Statements[i]
-		if x.isSubject(i) || x.SameBlock(d.first(), i) && !s.Asks() && len(x.Terms(i)) > 1 ||
-			s.Form == prose.Paragraph && x.Statements[d.first()].Opening.Has(prose.Dangling) && x.supports(i, 0.1) {
+		if x.isSubject(i) || x.SameBlock(d.first(), i) && !s.Asks() && len(x.Terms(i)) > 1 && !s.Opening.Has(prose.Narrate|prose.Agree) ||
+			s.Form == prose.Paragraph && !x.Statements[d.first()].Listed() && x.supports(i, 0.1) {
 			d.text = slices.Insert(d.text, 0, i)
 			continue
 		}
@@ -110,13 +107,15 @@ func (x *extraction) addNeighbours(d *draft) {
 			least = 0.2
 		}
 		before, after := d.first()-1, d.last()+1
-		takes := func(i int) bool { return x.SameBlock(d.seed, i) && x.fits(d, i, textBytes) && x.supports(i, least) }
+		takes := func(i int) bool {
+			return x.SameBlock(d.seed, i) && x.fits(d, i, textBytes) && x.supports(i, least) && !x.separate(d.seed, i)
+		}
 		switch {
 		case takes(after) && (!takes(before) || x.verdicts[after][model.Keep] >= x.verdicts[before][model.Keep]):
 			d.text = append(d.text, after)
 		case takes(before):
 			d.text = slices.Insert(d.text, 0, before)
-		case x.isSubject(d.last()) && x.fits(d, after, longestBytes) && x.supports(after, least):
+		case x.Statements[d.last()].Form == prose.Heading && x.fits(d, after, longestBytes) && x.supports(after, least):
 			d.text = append(d.text, after)
 		default:
 			return
@@ -136,7 +135,7 @@ func (x *extraction) addIntroduced(d *draft) {
 		if s.Lead != lead && i > lead+1 || s.Form == prose.Heading || s.Form == prose.Row || x.owners[i] != nil {
 			return
 		}
-		if s.Form == prose.Code && (len(s.Text) > codeBytes || slices.Contains([]byte(s.Text), '\n')) {
+		if s.Form == prose.Code && (len(s.Text) > codeBytes || strings.Contains(s.Text, "\n")) {
 			return
 		}
 		d.text = append(d.text, i)
@@ -148,9 +147,10 @@ func (x *extraction) addSiblings(d *draft) {
 	seed := &x.Statements[d.seed]
 	takes := func(i int) bool {
 		return x.fits(d, i, textBytes) && x.Statements[i].Listed() && x.Statements[i].Lead == seed.Lead &&
-			x.supports(i, 0.4) && !x.SameBlock(i, i-1) && !x.SameBlock(i, i+1) && !x.Statements[i].Introduces()
+			x.supports(i, 0.3) && x.continues(d, i) && !x.separate(d.seed, i) &&
+			!x.SameBlock(i, i-1) && !x.SameBlock(i, i+1) && !x.Statements[i].Introduces()
 	}
-	for seed.Listed() && x.size(d.text) < 200 && !x.choices[d.seed] {
+	for seed.Listed() && x.size(d.text) < 200 && x.rulings[d.seed] != chosen {
 		switch {
 		case takes(d.last() + 1):
 			d.text = append(d.text, d.last()+1)
@@ -162,96 +162,23 @@ func (x *extraction) addSiblings(d *draft) {
 	}
 }
 
+// continues reports whether list item i goes on about what a draft is about, and brings no subject of its own.
+func (x *extraction) continues(d *draft, i int) bool {
+	s := &x.Statements[i]
+	shared := x.Shared(x.Terms(i), x.Union(d.text...))
+	return float64(shared) >= 0.2*float64(x.Weight(x.Terms(i))) ||
+		!strings.HasPrefix(s.Text, "**") && !strings.HasPrefix(s.Text, "`") && !s.Opening.Has(prose.Change|prose.Fix)
+}
+
 // addLead opens a list item with the line that introduces it, if that line says what it is about.
 func (x *extraction) addLead(d *draft) {
 	lead := x.Statements[d.first()].Lead
-	if lead == prose.None || !x.fits(d, lead, textBytes) || x.choices[d.seed] {
+	if lead == prose.None || !x.fits(d, lead, textBytes) || x.rulings[d.seed] == chosen {
 		return
 	}
 	s := &x.Statements[lead]
 	if (len(x.Terms(lead)) >= 3 || len(s.Names) > 0) && !s.Cues.Has(prose.Narrate|prose.Status|prose.Pointer|prose.Listener) &&
-		x.verdicts[lead][model.Keep] >= 0.15 && !x.leans(lead) {
+		(x.verdicts[lead][model.Keep] >= 0.15 || x.leans(d.first())) && !x.leans(lead) && x.rulings[lead] != rejected {
 		d.text = slices.Insert(d.text, 0, lead)
 	}
-}
-
-// appraise scores a draft by its core, by the rest of its text, and by how well it reads alone.
-func (x *extraction) appraise(d *draft) float64 {
-	if x.verdicts[d.seed] == certain {
-		return x.worth(d.seed)
-	}
-	var sum float64
-	for _, i := range d.text {
-		sum += float64(x.worth(i) * float64(len(x.Statements[i].Text)+1))
-	}
-	size := x.size(d.text)
-	w := 0.5
-	score := float64((1-w)*x.worth(d.seed)) + float64(w*sum/float64(size))
-	first, last := &x.Statements[d.first()], &x.Statements[d.last()]
-	for _, flaw := range [...]struct {
-		found bool
-		cost  float64
-	}{
-		{x.leans(d.first()) && first.Opening.Has(prose.Dangling), 0.75},
-		{last.Introduces(), 0.8},
-		{first.Opening.Has(prose.Narrate), 0.8},
-		{first.Form == prose.Row, 0.8},
-		{size < thinBytes/2, 0.85},
-	} {
-		if flaw.found {
-			score *= flaw.cost
-		}
-	}
-	return min(score, 0.99)
-}
-
-// complete gives a kept draft its kind, and the reason, action and context that the chat gave.
-func (x *extraction) complete(d *draft) {
-	const lookahead = 8
-	var cues prose.Cue
-	var wording prose.Wording
-	for _, i := range d.text {
-		cues |= x.Statements[i].Cues
-		wording.Words = append(wording.Words, x.Statements[i].Words...)
-	}
-	wording.Cues, wording.Opening = cues, x.Statements[d.first()].Opening
-	d.kind = classify(&wording, x.Model.Kinds)
-	room := 620 - x.size(d.text)
-	for i := d.last() + 1; i <= d.last()+lookahead && x.Beside(d.seed, i); i++ {
-		s := &x.Statements[i]
-		if !x.supports(i, 0.35) || len(s.Text) > room || s.Introduces() || s.Form == prose.Row {
-			continue
-		}
-		next := i == d.last()+1 && (x.SameBlock(d.last(), i) || !s.Listed())
-		switch {
-		case d.action == nil && cues.Has(prose.Failure|prose.RootCause|prose.Before) && !cues.Has(prose.Now|prose.Fix) && x.remedies(d, i):
-			d.action, room = []int{i}, room-len(s.Text)
-		case d.reason == nil && (next || x.SameBlock(d.last(), i) && !x.leans(i)) && s.Cues.Has(prose.Cause|prose.Purpose|prose.Before|prose.Failure):
-			d.reason, room = []int{i}, room-len(s.Text)
-		}
-	}
-	if h := x.Statements[d.seed].Heading; h != prose.None && h < d.first() && x.titles(h) {
-		d.context = []int{h}
-	}
-}
-
-// remedies reports whether statement i says how the fault that a draft describes was put right.
-func (x *extraction) remedies(d *draft, i int) bool {
-	s, seed := &x.Statements[i], &x.Statements[d.seed]
-	if s.Listed() && seed.Listed() && !x.SameBlock(d.seed, i) && s.Heading == seed.Heading && s.Lead == seed.Lead {
-		return false
-	}
-	for _, above := range [...]int{s.Heading, s.Lead} {
-		if above > d.last() {
-			return x.Statements[above].Cues.Has(prose.Fix)
-		}
-	}
-	return i <= d.last()+3 && (s.Cues.Has(prose.Fix|prose.Now|prose.Contrast) || x.Of(i).Channel == prose.Committed && !s.Cues.Has(prose.Before|prose.Failure))
-}
-
-// titles reports whether a heading says what its section is about, as "Summary" does not.
-func (x *extraction) titles(heading int) bool {
-	s := &x.Statements[heading]
-	return len(x.Terms(heading)) >= 3 && len(s.Text) <= thinBytes && !s.Asks() &&
-		x.verdicts[heading][model.Keep] >= 0.15
 }

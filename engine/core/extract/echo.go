@@ -3,7 +3,6 @@ package extract
 import (
 	"strings"
 
-	"claude-mem/engine/core/extract/model"
 	"claude-mem/engine/core/extract/prose"
 	"claude-mem/engine/core/extract/signal"
 	"claude-mem/engine/core/transcript"
@@ -37,8 +36,8 @@ func (x *extraction) silenceEchoes() {
 		}
 		for i := p.Start; i < p.End; i++ {
 			s := &x.Statements[i]
-			if x.verdicts[i][model.Keep] > 0.1 && (s.Cues.Has(prose.Recall) || shown.hold(x.Terms(i), s)) {
-				x.verdicts[i] = rejected
+			if s.Cues.Has(prose.Recall) || shown.hold(x.Terms(i), s) {
+				x.reject(i)
 			}
 		}
 	}

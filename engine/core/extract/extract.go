@@ -40,11 +40,11 @@ type Options struct {
 type extraction struct {
 	*signal.Reading
 	Options
+	// verdicts holds what the model makes of each statement, and rulings where a rule overrules it.
 	verdicts []model.Verdict
+	rulings  []ruling
 	// owners holds the draft that each statement became part of, or was folded into.
 	owners []*draft
-	// choices holds the statements that the user picked from several.
-	choices map[int]bool
 }
 
 // Memories returns what is worth keeping from a chat, in the order in which it was said.
@@ -72,7 +72,7 @@ func Memories(c *transcript.Chat, o Options) []memory.Memory {
 
 // judge gives each statement its verdict.
 func (x *extraction) judge() {
-	x.verdicts = make([]model.Verdict, len(x.Statements))
+	x.verdicts, x.rulings = make([]model.Verdict, len(x.Statements)), make([]ruling, len(x.Statements))
 	var row model.Row
 	for i := range x.Statements {
 		logits := x.Logits[i]
@@ -84,6 +84,7 @@ func (x *extraction) judge() {
 	}
 	x.applyRules()
 	x.applyChoices()
+	x.applyWithdrawals()
 	x.silenceEchoes()
 }
 
@@ -132,7 +133,7 @@ func (x *extraction) question(i int) string {
 		p := x.Passages[prompt]
 		var said []int
 		for j := p.Start; j < min(p.End, p.Start+3); j++ {
-			if x.Statements[j].Form != prose.Code {
+			if s := &x.Statements[j]; s.Form != prose.Code && len(s.Text) <= longestBytes {
 				said = append(said, j)
 			}
 		}

@@ -16,7 +16,21 @@ func Classify(text string) memory.Kind {
 	return classify(&wording, model.Embedded().Kinds)
 }
 
-// classify trusts a statement that says what it is, and otherwise the model.
+// kind classifies a draft by its text.
+func (x *extraction) kind(d *draft) memory.Kind {
+	wording := prose.Wording{Opening: x.Statements[d.first()].Opening}
+	for _, i := range d.text {
+		wording.Cues |= x.Statements[i].Cues
+		wording.Words = append(wording.Words, x.Statements[i].Words...)
+	}
+	if s := &x.Statements[d.seed]; x.Of(d.seed).Channel == prose.Typed && (statesRule(s) || s.Opening.Has(prose.Rule) || s.Cues.Has(prose.Oblige)) {
+		wording.Opening |= prose.Standing
+	}
+	return classify(&wording, x.Model.Kinds)
+}
+
+// classify trusts a statement that says what it is. Otherwise the model picks
+// among the kinds that the statement's cues allow.
 func classify(w *prose.Wording, table model.Table) memory.Kind {
 	switch {
 	case w.Opening.Has(prose.Todo):
@@ -27,15 +41,35 @@ func classify(w *prose.Wording, table model.Table) memory.Kind {
 		return memory.Pitfall
 	case w.Cues.Has(prose.Decide):
 		return memory.Decision
-	case w.Cues.Has(prose.Prefer) && w.Cues.Has(prose.Speaker):
+	case w.Cues.Has(prose.Prefer):
 		return memory.Preference
-	case w.Opening.Has(prose.Standing | prose.Rule):
+	case w.Opening.Has(prose.Standing | prose.Absolute):
 		return memory.Convention
+	case w.Cues.Has(prose.Failure) && w.Cues.Has(prose.Cause) && !w.Cues.Has(prose.Moved|prose.Purpose):
+		return memory.Pitfall
+	case w.Cues.Has(prose.Todo) && !w.Cues.Has(prose.Now|prose.Before|prose.Condition):
+		return memory.Todo
 	}
 	kinds := memory.Kinds()
 	logits := make([]int32, len(kinds))
 	table.Score(signal.WordingKeys(nil, w), logits)
-	return kinds[slices.Index(logits, slices.Max(logits))]
+	best := 0
+	for i, kind := range kinds {
+		if logits[i] > logits[best] && allows(w.Cues, kind) {
+			best = i
+		}
+	}
+	return kinds[best]
+}
+
+func allows(cues prose.Cue, kind memory.Kind) bool {
+	switch kind {
+	case memory.Pitfall:
+		return cues.Has(prose.Failure|prose.Fix|prose.Risk) || cues.Has(prose.Before) && cues.Has(prose.Negation|prose.Now)
+	case memory.Todo:
+		return cues.Has(prose.Todo)
+	}
+	return true
 }
 
 // Names returns the relative files and the symbols that a text names, each once.

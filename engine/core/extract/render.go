@@ -20,7 +20,7 @@ func (x *extraction) render(statements []int) string {
 	var out strings.Builder
 	for n, i := range statements {
 		s := &x.Statements[i]
-		text := plain(s.Text)
+		text := timeless(plain(s.Text), s.Names)
 		switch s.Form {
 		case prose.Code:
 			text = "`" + strings.ReplaceAll(s.Text, "`", "'") + "`"
@@ -29,6 +29,8 @@ func (x *extraction) render(statements []int) string {
 		}
 		if n == 0 {
 			text = opening(text)
+		} else if s.Block == i {
+			text = dropLabel(text)
 		}
 		stop, semicolon, space := ".", ";", " "
 		if s.Wide > 0 {
@@ -41,7 +43,7 @@ func (x *extraction) render(statements []int) string {
 		case s.Closed() || s.Asks() || s.Introduces():
 		case !last && x.Statements[statements[n+1]].Lead == i:
 			text += ":"
-		case !last && s.Listed() && x.Statements[statements[n+1]].Listed():
+		case !last && s.Listed() && x.Statements[statements[n+1]].Listed() && (s.Wide > 0 || len(text) < thinBytes/2):
 			text = strings.TrimRight(text, ",;，；") + semicolon
 		default:
 			text = strings.TrimRight(text, ",;，；") + stop
@@ -81,6 +83,24 @@ func plain(text string) string {
 	return strings.TrimSpace(string(out))
 }
 
+// timeless drops the line numbers after the names of files, which the next edit makes wrong.
+func timeless(text string, names []prose.Name) string {
+	for _, name := range names {
+		if before, after, found := strings.Cut(text, name.Text+":"); found && name.File {
+			if rest := strings.TrimLeft(after, "0123456789-–"); rest != after {
+				text = before + name.Text + rest
+			}
+		}
+	}
+	for _, opener := range [...]string{" (line ", " (lines "} {
+		before, after, found := strings.Cut(text, opener)
+		if rest, closed := strings.CutPrefix(strings.TrimLeft(after, "0123456789-–~, "), ")"); found && closed {
+			text = before + rest
+		}
+	}
+	return text
+}
+
 func isGlob(text string, i int) bool {
 	return strings.HasPrefix(text[i:], "**/") || i > 0 && text[i-1] == '/'
 }
@@ -110,12 +130,13 @@ func cells(row string) string {
 func opening(text string) string {
 	whole := text
 	for {
-		rest := dropLabel(text)
+		rest := dropHash(dropLabel(text))
 		for _, filler := range [...]string{
 			"So, ", "So ", "But ", "And ", "Also, ", "Also ", "However, ", "Additionally, ", "Finally, ", "Then ", "Plus, ", "Therefore, ",
 			"Yes, ", "Yes — ", "OK, ", "Okay, ", "Done — ", "Done: ", "Fixed — ", "Confirmed — ", "Found it: ", "Found it — ", "Got it — ",
 			"Got it, ", "Understood, ", "Understood — ", "You're right — ", "You're right, ", "Good catch — ", "Actually, ", "By the way, ",
-			"btw, ", "[ ] ", "[x] ", "所以", "但是", "不过", "不過", "另外", "此外", "因此", "好的", "对了", "對了", "找到了", "，", "：",
+			"btw, ", "Fix: ", "The fix: ", "Solution: ", "Bottom line: ", "Critical fix: ", "Result: ", "Summary: ", "Note: ", "Sorry, ", "No, ",
+			"[ ] ", "[x] ", "是的", "所以", "但是", "不过", "不過", "另外", "此外", "因此", "好的", "对了", "對了", "找到了", "，", "：",
 		} {
 			if len(rest) > len(filler) && strings.EqualFold(rest[:len(filler)], filler) {
 				rest = rest[len(filler):]
@@ -128,6 +149,15 @@ func opening(text string) string {
 	}
 	if word, _, _ := strings.Cut(text, " "); text != whole && whole[0] < 'a' && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz'") == "" {
 		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text
+}
+
+// dropHash drops the hash that opens an entry in a list of commits.
+func dropHash(text string) string {
+	word, rest, _ := strings.Cut(text, " ")
+	if prose.IsCommitHash(strings.Trim(word, "`:")) && (strings.HasSuffix(word, ":") || strings.HasPrefix(rest, "— ") || strings.HasPrefix(rest, "- ")) {
+		return strings.TrimLeft(rest, "—- ")
 	}
 	return text
 }

@@ -2,28 +2,51 @@ package extract
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"claude-mem/engine/core/extract/model"
 	"claude-mem/engine/core/extract/prose"
 )
 
-// The verdicts of the rules, which overrule the model where people expect certainty.
-var (
-	certain  = model.Verdict{model.Fact: 0.8, model.Keep: 0.9}
-	rejected = model.Verdict{model.Trap: 1}
+// ruling is what a rule says of a statement. Rules overrule the model where people expect certainty.
+type ruling uint8
+
+const (
+	unruled ruling = iota
+	// rejected marks musing, and what was withdrawn, passed over or only echoed.
+	rejected
+	// declared marks what is plainly said to last.
+	declared
+	// chosen marks the option that the user picked.
+	chosen
 )
 
+// declaredOdds is the least probability that a declared statement is given.
+const declaredOdds = 0.85
+
+func (x *extraction) reject(i int) {
+	x.rulings[i], x.verdicts[i] = rejected, model.Verdict{model.Trap: 1}
+}
+
+func (x *extraction) declare(i int) {
+	odds := max(declaredOdds, x.worth(i))
+	x.rulings[i], x.verdicts[i] = declared, model.Verdict{model.Fact: odds, model.Keep: odds}
+}
+
+func (x *extraction) declared(i int) bool { return x.rulings[i] >= declared }
+
 // The numbers of statements up to which a message, and a chat, are brief.
-const briefPassage, briefChat = 6, 16
+const briefPassage, briefChat = 6, 20
 
 // applyRules keeps what is plainly declared, and drops musing and overturned diagnoses.
 func (x *extraction) applyRules() {
 	for i := range x.Statements {
 		switch {
-		case x.muses(i) || x.Promising(i) && x.Overturned(i):
-			x.verdicts[i] = rejected
-		case x.declares(i) && x.worth(i) < certain[model.Fact]:
-			x.verdicts[i] = certain
+		case x.muses(i) || (x.Promising(i) || x.brief()) && x.Overturned(i):
+			x.reject(i)
+		case x.declares(i):
+			x.declare(i)
 		}
 	}
 }
@@ -37,26 +60,82 @@ func (x *extraction) muses(i int) bool {
 // declares reports whether statement i is a user's standing rule, or is announced as something that lasts.
 func (x *extraction) declares(i int) bool {
 	s, p := &x.Statements[i], x.Of(i)
-	if s.Asks() || s.Form == prose.Heading || s.Form == prose.Row || s.Form == prose.Quote || len(x.Terms(i)) == 0 || s.Introduces() ||
-		s.Cues.Has(prose.Muse|prose.Hedge|prose.Offer|prose.Option) || x.Turns[p.Turn+1].Asked.Has(prose.Retract|prose.Revert) {
+	if s.Asks() || s.Introduces() || s.Form != prose.Paragraph && !s.Listed() || len(x.Terms(i)) == 0 ||
+		s.Cues.Has(prose.Muse|prose.Hedge|prose.Offer) || s.Opening.Has(prose.Option) {
 		return false
 	}
-	if p.Channel == prose.Typed && statesRule(s) {
+	switch {
+	case p.Channel == prose.Typed && statesRule(s):
+		return true
+	case len(x.Terms(i)) < 2, s.Opening.Has(prose.Narrate):
+		return false
+	case s.Opening.Has(prose.Decide) && p.End-p.Start <= briefPassage && (s.Cues.Has(arguing) || len(s.Names) > 0):
+		return true
+	case !x.brief(), s.Cues.Has(prose.Recommend|prose.Transient) && !s.Cues.Has(prose.Todo):
+		return false
+	case p.Channel == prose.Typed:
+		return x.informs(i)
+	}
+	return !x.Web && p.Channel != prose.Aside && x.announces(i) || s.Cues.Has(prose.Decide)
+}
+
+// brief reports whether the chat is too short for recurrence to say anything.
+// Such a chat has little else in it, so plain wording is taken at its word.
+func (x *extraction) brief() bool { return len(x.Statements) <= briefChat }
+
+// arguing are the cues of a statement that gives a reason for a choice.
+const arguing = prose.Cause | prose.Purpose | prose.Contrast
+
+// announces reports whether statement i says that something was decided, changed for a reason, found out or left open.
+func (x *extraction) announces(i int) bool {
+	s := &x.Statements[i]
+	if s.Cues.Has(prose.Decide) || s.Opening.Has(prose.Risk|prose.Todo) {
 		return true
 	}
-	if len(x.Terms(i)) < 2 || s.Opening.Has(prose.Narrate|prose.Request) || x.Web && p.Channel != prose.Typed && !s.Cues.Has(prose.Decide) {
+	if s.Cues.Has(prose.Status|prose.Chore) && !s.Cues.Has(arguing) {
 		return false
 	}
-	explained := s.Cues.Has(prose.Cause | prose.Purpose | prose.Contrast)
-	if s.Opening.Has(prose.Decide) && p.End-p.Start <= briefPassage && (explained || len(s.Names) > 0) {
+	// A slip that the model made and mended is of no use later, and nor is a lesson in general terms.
+	if s.Cues.Has(prose.Speaker) && s.Cues.Has(prose.Failure) || s.Cues.Has(prose.Listener|prose.Request) && !s.Cues.Has(prose.RootCause) {
+		return false
+	}
+	specific := s.Numbers+len(s.Names) > 0
+	if s.Cues.Has(prose.Todo) || s.Cues.Has(prose.RootCause) && len(x.Terms(i)) > 3 || s.Cues.Has(prose.Moved) && s.Numbers > 0 {
 		return true
 	}
-	// A brief chat gives the model no recurrence to go by, and has little else in it.
-	if len(x.Statements) > briefChat || s.Cues.Has(prose.Recommend|prose.Transient) && !s.Cues.Has(prose.Todo) {
+	return s.Cues.Has(arguing) && len(x.Terms(i)) > 3 &&
+		(specific || !s.Cues.Has(prose.Speaker|prose.Need) && !x.Turns[x.Of(i).Turn].Asked.Has(prose.Request))
+}
+
+// informs reports whether the user's statement i tells the model how things are, and is no errand.
+func (x *extraction) informs(i int) bool {
+	s := &x.Statements[i]
+	binding := s.Cues.Has(prose.Oblige | prose.Contrast | prose.Rule)
+	switch {
+	case s.Cues.Has(prose.Pushback), s.Opening.Has(prose.Errand|prose.Request) && !binding:
+		return false
+	case s.Cues.Has(prose.Speaker) && !s.Cues.Has(prose.Decide|prose.Moved):
+		return false
+	case x.announces(i):
+		return true
+	case s.Cues.Has(prose.Moved):
+		// A change that names nothing in Latin letters, such as 改成红色, is a small one.
+		return strings.ContainsFunc(s.Text, unicode.IsLower)
+	case s.Cues.Has(arguing|prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Request):
+		return true
+	}
+	return len(x.Terms(i)) >= 3 && x.onlyNoted(i)
+}
+
+// onlyNoted reports whether the model did nothing about the user's statement i but take note of it.
+func (x *extraction) onlyNoted(i int) bool {
+	next := x.Statements[i].Passage + 1
+	if next == len(x.Passages) {
 		return false
 	}
-	return s.Cues.Has(prose.Decide|prose.Todo) || s.Cues.Has(prose.RootCause) && len(x.Terms(i)) > 3 ||
-		s.Cues.Has(prose.Moved) && (explained || s.Numbers > 0 || p.Channel == prose.Typed) && !s.Cues.Has(prose.Chore|prose.Status)
+	reply := &x.Passages[next]
+	return reply.Channel == prose.Answer && x.Turns[reply.Turn].Edits == 0 && x.Statements[reply.Start].Opening.Has(prose.Acknowledge) &&
+		!reply.Cues.Has(prose.Narrate|prose.Status)
 }
 
 // statesRule reports whether a user's statement is meant to hold beyond the task at hand.
@@ -65,7 +144,7 @@ func statesRule(s *prose.Statement) bool {
 		return false
 	}
 	return s.Cues.Has(prose.Standing|prose.Prefer) || s.Opening.Has(prose.Absolute) ||
-		s.Cues.Has(prose.Habit) && s.Cues.Has(prose.Absolute|prose.Contrast) && !s.Cues.Has(prose.Failure|prose.Revert)
+		s.Cues.Has(prose.Habit) && (s.Cues.Has(prose.Absolute|prose.Contrast) || s.Opening.Has(prose.Rule) && s.Opening.Has(prose.Negation)) && !s.Cues.Has(prose.Failure|prose.Revert)
 }
 
 // aboutWork reports whether a chat is about software at all, which a web chat often is not.

@@ -216,7 +216,7 @@ func (s *Search) Describe(c *Candidate, row *model.Row) {
 	r, p := s.f.r, c.place
 	row.Width = 0
 	row.Add(c.ties[:]...)
-	row.Flag(p.file, p.quoted, p.called, p.plain, p.dotted, isTest(p.name), strings.Contains(p.name, "/"),
+	row.Flag(p.file, p.quoted, p.called, p.plain, p.dotted, IsTest(p.name), strings.Contains(p.name, "/"),
 		p.name[0] < 'a', strings.Contains(p.name, "_"))
 	row.Count(len(p.edits), p.mentions, len(s.f.edits), s.named[0], s.named[1], s.found[c.sort()], r.Turns[r.Of(s.own[0]).Turn].Edits)
 	row.Share(len(p.edits), len(s.f.edits))

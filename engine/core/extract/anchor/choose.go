@@ -32,7 +32,7 @@ func (s *Search) Anchors(forest model.Forest) []memory.Anchor {
 	for i := range s.Candidates {
 		s.Describe(&s.Candidates[i], &row)
 		forest.Score(&row, logit[:])
-		if odds := model.Probability(logit[0]); odds >= firstOdds {
+		if odds := model.Probability(logit[0]) * s.bias(&s.Candidates[i]); odds >= firstOdds {
 			likely = append(likely, choice{&s.Candidates[i], odds})
 		}
 	}
@@ -46,6 +46,17 @@ func (s *Search) Anchors(forest model.Forest) []memory.Anchor {
 	return s.pair(chosen[1], chosen[0])
 }
 
+// bias favours what the memory itself names, and disfavours the tests that were only edited beside it.
+func (s *Search) bias(c *Candidate) float64 {
+	switch p := c.place; {
+	case c.ties[inText] > 0 && !p.plain:
+		return 2
+	case c.ties[inText] == 0 && (IsTest(p.name) || !p.file && len(p.edits) > 0 && s.f.edits[s.definition(p)].file.test):
+		return 0.6
+	}
+	return 1
+}
+
 // pair gives each symbol the file that it was edited in or named with, and adds the files left over.
 func (s *Search) pair(files, symbols []choice) []memory.Anchor {
 	var anchors []memory.Anchor
@@ -53,7 +64,7 @@ func (s *Search) pair(files, symbols []choice) []memory.Anchor {
 		a := memory.Anchor{Symbol: c.place.name}
 		if len(c.place.edits) > 0 {
 			e := s.definition(c.place)
-			if c.fit >= sureFit {
+			if c.fit >= sureFit && !s.f.edits[c.edit].file.test {
 				e = c.edit
 			}
 			a.File, a.Fingerprint = s.f.edits[e].file.name, s.f.edits[e].Fingerprint
@@ -79,6 +90,12 @@ func (s *Search) pair(files, symbols []choice) []memory.Anchor {
 func (s *Search) definition(p *place) int {
 	turn := s.f.r.Of(s.own[0]).Turn
 	at, _ := slices.BinarySearchFunc(p.edits, turn+1, func(e, turn int) int { return s.f.edits[e].turn - turn })
+	// A test's double defines the same names as the code that it stands in for.
+	for _, e := range slices.Backward(p.edits[max(0, at-nearEdits):at]) {
+		if !s.f.edits[e].file.test {
+			return e
+		}
+	}
 	return p.edits[max(0, at-1)]
 }
 

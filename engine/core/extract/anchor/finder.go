@@ -33,6 +33,8 @@ type place struct {
 	file bool
 	// outside marks a file that was edited outside the repository.
 	outside bool
+	// test marks an edited file of tests.
+	test bool
 	// edits indexes the edits that touched it, in order.
 	edits []int
 	// How the chat's prose wrote it.
@@ -92,7 +94,7 @@ func (f *Finder) addEdit(e edit) {
 	base := path.Base(file)
 	at := slices.IndexFunc(f.files[base], func(p *place) bool { return p.name == file })
 	if at < 0 {
-		at, f.files[base] = len(f.files[base]), append(f.files[base], &place{name: file, file: true, outside: !inside})
+		at, f.files[base] = len(f.files[base]), append(f.files[base], &place{name: file, file: true, outside: !inside, test: IsTest(file)})
 	}
 	if e.file = f.files[base][at]; !inside {
 		return

@@ -37,8 +37,8 @@ func slashed(file string) string {
 	return path.Clean(strings.ReplaceAll(file, `\`, "/"))
 }
 
-// isTest reports whether a file or a symbol belongs to tests.
-func isTest(name string) bool {
+// IsTest reports whether a file or a symbol belongs to tests.
+func IsTest(name string) bool {
 	return strings.HasPrefix(name, "Test") || strings.HasPrefix(name, "test") || strings.Contains(name, "_test.") ||
 		strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") || strings.Contains(name, "/test")
 }

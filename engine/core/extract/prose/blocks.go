@@ -59,7 +59,7 @@ func shape(line string) (Statement, string) {
 		number, rest := ordinal(rest)
 		return Statement{Form: Heading, Number: number}, rest
 	case spaced && (marker == "-" || marker == "*" || marker == "+" || marker == "•" || marker == "●"):
-		return Statement{Form: Bullet}, strings.TrimSpace(rest)
+		return Statement{Form: Bullet}, strings.TrimPrefix(strings.TrimSpace(rest), "- ")
 	case marker == ">":
 		return Statement{Form: Quote}, rest
 	}

@@ -18,6 +18,7 @@ const (
 	Moved
 	Rule
 	Absolute
+	Oblige
 	Standing
 	Habit
 	Prefer
@@ -40,25 +41,31 @@ const (
 	Offer
 	Finding
 	Retract
+	Turnabout
+	Withdraw
 	Revert
 	Pushback
 	Agree
 	Confirm
+	Acknowledge
 	Narrate
 	Status
 	Testing
 	Chore
+	Paperwork
 	Steps
 	Overview
 	Transient
 	Pointer
 	Dangling
 	Connective
+	Subjectless
 	Negation
 	Speaker
 	Listener
 	Request
 	Recall
+	Errand
 	Technical
 	// CueCount is the number of cues that a statement can have.
 	CueCount = iota

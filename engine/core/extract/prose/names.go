@@ -48,7 +48,7 @@ func readName(text string, start, end int, quoted bool) (Name, bool) {
 			return name, false
 		}
 	}
-	if isDigit(chunk[0]) || len(chunk) < 3 || isCommitHash(chunk) {
+	if isDigit(chunk[0]) || len(chunk) < 3 || IsCommitHash(chunk) {
 		return name, false
 	}
 	if humps+joints > 0 || name.Called {

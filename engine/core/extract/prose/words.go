@@ -152,7 +152,7 @@ func (s *scanner) chunk(text string, start int, quoted bool) int {
 		return lineSuffixEnd(text, end)
 	}
 	switch {
-	case isCommitHash(chunk):
+	case IsCommitHash(chunk):
 		s.words = append(s.words, wordHash)
 	case isDigit(chunk[0]) || chunk[0] == 'v' && len(chunk) > 1 && isDigit(chunk[1]):
 		s.words = append(s.words, wordNumber)
@@ -246,7 +246,8 @@ func Hash(text string) Word {
 // Pair returns the word that stands for two words in a row.
 func Pair(a, b Word) Word { return (a<<13|a>>19)*2654435761 ^ b*40503 }
 
-func isCommitHash(chunk string) bool {
+// IsCommitHash reports whether a word looks like the hash of a commit.
+func IsCommitHash(chunk string) bool {
 	return len(chunk) >= 7 && strings.Trim(chunk, "0123456789abcdef") == "" &&
 		strings.ContainsAny(chunk, "abcdef") && strings.ContainsAny(chunk, "0123456789")
 }

@@ -10,18 +10,19 @@ func (r *Reading) Overturned(i int) bool {
 	if p.Channel != prose.Answer && p.Channel != prose.Aside {
 		return false
 	}
-	next := &r.Turns[p.Turn+1]
-	if next.Asked.Has(prose.Pushback) && next.Said.Has(prose.RootCause|prose.Retract) &&
-		p.Cues.Has(prose.RootCause|prose.Hedge|prose.Cause) {
+	const diagnosing = prose.RootCause | prose.Hedge | prose.Cause
+	if next := &r.Turns[p.Turn+1]; next.Asked.Has(prose.Pushback) && next.Said.Has(prose.RootCause|prose.Retract|prose.Turnabout) &&
+		p.Cues.Has(diagnosing) {
 		return !r.upheld(i)
 	}
-	if !s.Cues.Has(prose.RootCause|prose.Hedge|prose.Cause|prose.Failure) || s.Cues.Has(prose.Retract) {
+	if !s.Cues.Has(prose.RootCause|prose.Hedge) && !(s.Cues.Has(prose.Cause) && s.Cues.Has(prose.Failure)) || s.Cues.Has(prose.Retract) {
 		return false
 	}
 	const horizon = 4
 	for _, later := range r.Passages[s.Passage+1 : min(len(r.Passages), s.Passage+1+horizon)] {
-		if later.Turn <= p.Turn+1 && later.Cues.Has(prose.Retract) && later.Cues.Has(prose.RootCause) &&
-			s.Cues.Has(prose.RootCause|prose.Hedge) {
+		retracts, turns := later.Cues.Has(prose.Retract), later.Cues.Has(prose.Turnabout)
+		if later.Turn <= p.Turn+1 && retracts && (turns || later.Cues.Has(prose.RootCause) || later.Channel == prose.Typed) ||
+			later.Turn == p.Turn && (retracts || turns) && later.Cues.Has(prose.RootCause|prose.Cause|prose.Failure) {
 			return !r.upheld(i)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 const (
 	// hopeless is the word model's logit below which a statement is not looked
 	// at again. It spares half of the work and loses few facts.
-	hopeless = -5 * model.LogitUnit / 2
+	hopeless = -9 * model.LogitUnit / 4
 	// reach is how many of a term's uses, on each side, are searched for
 	// restatements. It keeps the time linear in the length of the chat.
 	reach = 12
@@ -78,7 +78,7 @@ func (r *Reading) Echoes(i int) []Echo {
 	}
 	r.touched = r.touched[:0]
 	for _, term := range r.Terms(i) {
-		users, weight := r.users(term), r.terms[term].weight
+		users, weight := r.Users(term), r.terms[term].weight
 		if len(users) > 2*reach {
 			at, _ := slices.BinarySearch(users, int32(i))
 			users = users[max(0, at-reach):min(len(users), at+reach)]

@@ -24,15 +24,15 @@ func flags(row *model.Row, cues prose.Cue, each ...prose.Cue) {
 	}
 }
 
-// reasoned holds the cues of a statement that explains rather than reports.
-const reasoned = prose.Cause | prose.Purpose | prose.Contrast | prose.Decide | prose.Rule | prose.Intent |
+// Reasoned holds the cues of a statement that explains rather than reports.
+const Reasoned = prose.Cause | prose.Purpose | prose.Contrast | prose.Decide | prose.Rule | prose.Intent |
 	prose.Mechanism | prose.Condition | prose.Failure | prose.RootCause | prose.Before | prose.Negation | prose.Risk
 
 func (r *Reading) wording(i int, row *model.Row) {
 	s := &r.Statements[i]
 	row.Logit(r.Logits[i][:]...)
 	row.Logit(r.Logits[i][model.Keep] - r.Logits[i][model.Trap] - model.LogitUnit)
-	row.Add(len(s.Text)/12, len(r.Terms(i)), ending(s), len(s.Names), s.Numbers, s.Spans, bits.OnesCount64(uint64(s.Cues&reasoned)))
+	row.Add(len(s.Text)/12, len(r.Terms(i)), ending(s), len(s.Names), s.Numbers, s.Spans, bits.OnesCount64(uint64(s.Cues&Reasoned)))
 	row.Flag(s.Form == prose.Paragraph, s.Form == prose.Bullet, s.Form == prose.Numbered, s.Form == prose.Heading,
 		s.Form == prose.Row, s.Nested, strings.HasPrefix(s.Text, "**"))
 	flags(row, s.Cues, prose.Cause|prose.Purpose, prose.Contrast, prose.Decide, prose.Moved, prose.Rule, prose.Standing|prose.Prefer,

@@ -176,8 +176,8 @@ func (v *Vocabulary) Shared(terms, sorted []Term) (weight int) {
 	return weight
 }
 
-// users returns the statements that hold a term, in order.
-func (v *Vocabulary) users(term Term) []int32 {
+// Users returns the statements that hold a term, in order.
+func (v *Vocabulary) Users(term Term) []int32 {
 	u := &v.terms[term]
 	return v.postings[u.offset : u.offset+u.count]
 }

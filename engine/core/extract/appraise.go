@@ -1,0 +1,66 @@
+package extract
+
+import (
+	"claude-mem/engine/core/extract/anchor"
+	"claude-mem/engine/core/extract/prose"
+	"claude-mem/engine/core/extract/signal"
+)
+
+// appraise scores a draft by its core, by the rest of its text, and by how well it reads alone.
+func (x *extraction) appraise(d *draft) float64 {
+	if x.declared(d.seed) {
+		return x.worth(d.seed)
+	}
+	var sum float64
+	var cues prose.Cue
+	for _, i := range d.text {
+		sum += float64(x.worth(i) * float64(len(x.Statements[i].Text)+1))
+		cues |= x.Statements[i].Cues
+	}
+	size := x.size(d.text)
+	score := (x.worth(d.seed) + sum/float64(size)) / 2
+	first, last, channel := &x.Statements[d.first()], &x.Statements[d.last()], x.Of(d.seed).Channel
+	unexplained := x.leans(d.first()) && !first.Opening.Has(prose.Connective)
+	titled := x.title(d) != prose.None
+	for _, flaw := range [...]struct {
+		found bool
+		cost  float64
+	}{
+		{unexplained && !titled, 0.7},
+		{unexplained && titled, 0.9},
+		{last.Introduces(), 0.8},
+		{first.Opening.Has(prose.Narrate), 0.8},
+		{first.Form == prose.Row, 0.8},
+		{size < thinBytes/2, 0.8},
+		{cues.Has(prose.Pointer), 0.85},
+		{cues.Has(prose.Speaker|prose.Listener) || channel == prose.Typed, 0.9},
+		// Most of what is said in a web chat is general advice, or about a throwaway piece of code.
+		{x.Web, 0.7},
+		{x.outdated(d, cues), 0.85},
+		{x.aboutTests(d.seed), 0.8},
+		{x.Statements[d.seed].Cues.Has(prose.Paperwork), 0.8},
+		{cues.Has(prose.Change) && !cues.Has(signal.Reasoned), 0.85},
+	} {
+		if flaw.found {
+			score *= flaw.cost
+		}
+	}
+	return score
+}
+
+// outdated reports whether a draft describes, as if it still held, a fault that the chat went on to fix.
+func (x *extraction) outdated(d *draft, cues prose.Cue) bool {
+	p := x.Of(d.seed)
+	if p.Channel == prose.Committed || cues.Has(prose.Now|prose.Fix|prose.Before|prose.Decide|prose.Purpose|prose.Intent) ||
+		!cues.Has(prose.Failure|prose.Transient|prose.Finding|prose.Need|prose.Recommend) {
+		return false
+	}
+	return p.Channel == prose.Answer && x.Turns[p.Turn].Edits == 0 && x.Turns[p.Turn+1].Edits > 0 || p.Channel != prose.Answer && x.Turns[p.Turn].Edits > 0
+}
+
+// aboutTests reports whether statement i only tells what a test checks.
+func (x *extraction) aboutTests(i int) bool {
+	s := &x.Statements[i]
+	return !s.Cues.Has(prose.Failure|prose.RootCause|prose.Absolute) && (s.Cues.Has(prose.Testing) && s.Cues.Has(prose.Change) ||
+		len(s.Names) > 0 && anchor.IsTest(s.Names[0].Text))
+}
