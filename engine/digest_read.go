@@ -119,13 +119,7 @@ func (d *digest) parseJob(j *job, f *os.File, end *outcome, each func(*transcrip
 		}
 	}
 	j.resume, options.Resume, end.bytes = nil, nil, size
-	counted := &progressReader{f, d}
-	var head [4]byte
-	if _, err := f.ReadAt(head[:], 0); err == nil && transcript.IsZip(head[:]) {
-		finish(transcript.ReadZip(counted, size, options, each))
-	} else {
-		finish(transcript.Read(io.NewSectionReader(counted, 0, size), options, each))
-	}
+	finish(transcript.ReadFile(&progressReader{f, d}, size, options, each))
 }
 
 // resumable returns what was read before, if both the transcript's start and the saved chat are as they were.

@@ -265,7 +265,7 @@ func (b *batch) complete(p parcel, record vault.ChatRecord, path string) (parcel
 		return p, true
 	}
 	start, end := p.chat.Span()
-	isPart := !start.Before(record.Start) && (end.Before(record.End) || end.Equal(record.End) && len(p.chat.Messages) < record.Messages)
+	isPart := p.chat.IsPartOf(record.Start, record.End, record.Messages)
 	saved, err := vault.ReadChat(path)
 	if errors.Is(err, vault.ErrNewerChat) {
 		b.result.Problems = append(b.result.Problems, err.Error())

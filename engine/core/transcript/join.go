@@ -4,11 +4,19 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // IsLog reports whether the chat is from a log of the user's own. Such a log
 // takes nothing back, and one chat may be spread over its rotated files.
 func (c *Chat) IsLog() bool { return strings.HasPrefix(c.Format, plainLog) }
+
+// IsPartOf reports whether the chat is an earlier or shorter state of a copy
+// that has this span and this many messages.
+func (c *Chat) IsPartOf(start, end time.Time, messages int) bool {
+	from, to := c.Span()
+	return !from.Before(start) && (to.Before(end) || to.Equal(end) && len(c.Messages) < messages)
+}
 
 // Joined returns the chat with the messages that only another part of it has.
 func (c *Chat) Joined(part *Chat) *Chat {

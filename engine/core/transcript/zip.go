@@ -18,6 +18,15 @@ func IsZip(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
 }
 
+// ReadFile reads a whole file, by ReadZip if it is a zip and else by Read.
+func ReadFile(r io.ReaderAt, size int64, opts Options, emit func(*Chat) error) (Result, error) {
+	var head [4]byte
+	if _, err := r.ReadAt(head[:], 0); err == nil && IsZip(head[:]) {
+		return ReadZip(r, size, opts, emit)
+	}
+	return Read(io.NewSectionReader(r, 0, size), opts, emit)
+}
+
 // MayHoldChats reports whether a file in a folder or a zip is worth opening.
 // It leaves out what lies beside transcripts, and the copies that clients discard.
 func MayHoldChats(file string) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"claude-mem/engine/core/memory"
 	"claude-mem/engine/core/redact"
 )
 
@@ -114,25 +115,6 @@ func (r *Registry) Bind(m Match, to *Project) {
 	r.Learn(m)
 }
 
-// freeName names a project after its folder, and a namesake after its parent too.
 func (r *Registry) freeName(path string) string {
-	parts := strings.FieldsFunc(redact.Text(strings.TrimSuffix(path, ".git")), func(c rune) bool { return c == '/' || c == '\\' })
-	last := func(n int) string {
-		name := strings.Map(func(c rune) rune {
-			if forbidden(c) {
-				return -1
-			}
-			return c
-		}, strings.Join(parts[max(len(parts)-n, 0):], "-"))
-		return cmp.Or(strings.Trim(strings.ToValidUTF8(name[:min(len(name), maxNameBytes-10)], ""), ". "), "root")
-	}
-	for n := 1; ; n++ {
-		name := fmt.Sprintf("%s-%d", last(1), n-1)
-		if n <= 2 {
-			name = last(n)
-		}
-		if !IsReserved(name) && r.Named(name) == nil {
-			return name
-		}
-	}
+	return memory.NameProject(redact.Text(path), func(name string) bool { return r.Named(name) != nil })
 }

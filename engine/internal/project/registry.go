@@ -9,21 +9,18 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"claude-mem/engine/core/memory"
 	"claude-mem/engine/internal/disk"
 )
 
 // The projects that no folder is bound to.
 const (
-	// Global holds the memories that the user marked as true everywhere.
-	Global = "global"
-	// Web holds the chats of web exports that were assigned to no project.
-	Web = "web"
+	Global = memory.GlobalProject
+	Web    = memory.WebProject
 )
 
 const format = 1
@@ -129,18 +126,7 @@ func (r *Registry) Merge(from, into *Project) {
 }
 
 // IsReserved reports whether a name is one that no folder can be bound to.
-func IsReserved(name string) bool {
-	return strings.EqualFold(name, Global) || strings.EqualFold(name, Web)
-}
-
-const maxNameBytes = 120
+func IsReserved(name string) bool { return memory.IsReservedProject(name) }
 
 // CheckName refuses a name that cannot be a folder's name on every system.
-func CheckName(name string) error {
-	if name == "" || len(name) > maxNameBytes || !utf8.ValidString(name) || strings.Trim(name, ". ") != name || strings.ContainsFunc(name, forbidden) {
-		return fmt.Errorf(`%q cannot name a project: use up to %d bytes, none of / \ : * ? " < > |, and no dot or space at either end`, name, maxNameBytes)
-	}
-	return nil
-}
-
-func forbidden(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`/\:*?"<>|`, r) }
+func CheckName(name string) error { return memory.CheckProject(name) }
