@@ -132,6 +132,8 @@ type session struct {
 // run adapts a command's body, giving it the engine and the project of this folder or of --project.
 func (a *app) run(body func(s session) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
+		a.spin()
+		defer a.stopSpinning()
 		e, err := a.engine()
 		if err != nil {
 			return err
@@ -152,13 +154,14 @@ func (a *app) run(body func(s session) error) func(*cobra.Command, []string) err
 func (a *app) note(format string, args ...any) {
 	a.notes.mu.Lock()
 	defer a.notes.mu.Unlock()
-	a.notes.clearLine()
+	a.notes.drawLine("")
 	a.notes.line(format, args...)
 	_ = a.notes.flush() // There is nowhere left to report a broken stderr.
 }
 
 // ask puts a question and returns the answer in lower case, and false at the end of the input.
 func (a *app) ask(question string) (string, bool) {
+	a.stopSpinning()
 	_ = a.out.flush() // Run reports a broken stdout.
 	a.notes.write(question + " ")
 	_ = a.notes.flush()

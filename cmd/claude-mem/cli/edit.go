@@ -44,6 +44,7 @@ func (a *app) editInEditor(s session, id string) (*engine.Memory, error) {
 	if runtime.GOOS == "windows" {
 		words = strings.Fields(cmp.Or(editor, "notepad"))
 	}
+	a.stopSpinning()
 	run := exec.CommandContext(s.command.Context(), words[0], append(words[1:], m.Path)...)
 	run.Stdin, run.Stdout, run.Stderr = os.Stdin, os.Stderr, os.Stderr
 	if a.out.isTerminal {

@@ -22,6 +22,7 @@ func (a *app) remember() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 		RunE: a.run(func(s session) (err error) {
 			if n.Text = strings.Join(s.args, " "); n.Text == "-" {
+				a.stopSpinning()
 				data, err := io.ReadAll(io.LimitReader(a.stdin, memory.MaxFileBytes))
 				if n.Text = string(data); err != nil {
 					return err

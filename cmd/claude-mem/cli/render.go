@@ -16,7 +16,7 @@ import (
 
 // print writes a result: as JSON under --json, and else through plain.
 func (a *app) print(value any, plain func()) error {
-	if !a.asJSON {
+	if a.stopSpinning(); !a.asJSON {
 		plain()
 		return nil
 	}

@@ -23,8 +23,11 @@ type screen struct {
 	colours    bool
 	// columns is the width to wrap at, or 0 for none.
 	columns int
-	// hasBar is set while a progress bar is on the last line.
-	hasBar bool
+	// bar is the progress bar of the work in hand, and drawn is set while it or a spinner is on the last line.
+	bar   string
+	drawn bool
+	// beforeOutput is called before each write, if it is set.
+	beforeOutput func()
 }
 
 func newScreen(w io.Writer) *screen {
@@ -112,13 +115,20 @@ func (s *screen) table(rows [][]string) {
 }
 
 // write prints text that is known to be safe. A failure shows at flush.
-func (s *screen) write(safe string) { _, _ = s.w.WriteString(safe) }
+func (s *screen) write(safe string) {
+	if s.beforeOutput != nil {
+		s.beforeOutput()
+	}
+	_, _ = s.w.WriteString(safe)
+}
 
 func (s *screen) flush() error { return s.w.Flush() }
 
-func (s *screen) clearLine() {
-	if s.hasBar {
-		s.write("\r\x1b[K")
+// drawLine replaces what it drew before. The caller holds the lock.
+func (s *screen) drawLine(safe string) {
+	if s.drawn || safe != "" {
+		s.write("\r" + safe + "\x1b[K")
+		_ = s.flush() // The work goes on without it.
 	}
-	s.hasBar = false
+	s.drawn = safe != ""
 }
