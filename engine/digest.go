@@ -33,6 +33,8 @@ type DigestOptions struct {
 	DryRun bool
 	// Rebuild reads and extracts everything again.
 	Rebuild bool
+	// Refine has the chat model of the refine settings judge and classify the memories.
+	Refine bool
 	// Automatic marks a run that nobody asked for, which checks no more files than it touches.
 	Automatic bool
 	// Ended says that the chats are over, and SaveChats that they are to be saved whatever the strategy.
@@ -66,6 +68,9 @@ type DigestResult struct {
 	Problems []string `json:"problems"`
 	// Failed counts the files, among those named in Paths, that could not be read at all.
 	Failed int `json:"failed"`
+	// Refined is set after Refine, and Embedded counts the vectors that were made.
+	Refined  *Refinement `json:"refined,omitempty"`
+	Embedded int         `json:"embedded,omitempty"`
 	// Memories is what a dry run would keep.
 	Memories []*Memory `json:"memories,omitempty"`
 
@@ -83,6 +88,9 @@ const (
 // Cancelling it keeps what is done so far.
 func (e *Engine) Digest(ctx context.Context, p Project, o DigestOptions) (DigestResult, error) {
 	d := &digest{Engine: e, project: p, options: o, result: DigestResult{Projects: map[string]int{}, Problems: []string{}}}
+	if err := d.checkRefine(); err != nil {
+		return d.result, err
+	}
 	jobs, err := d.findJobs()
 	if err != nil {
 		return d.result, err
@@ -101,7 +109,8 @@ func (e *Engine) Digest(ctx context.Context, p Project, o DigestOptions) (Digest
 	if err := errors.Join(d.store(batch), ctx.Err()); err != nil {
 		return d.result, err
 	}
-	return d.result, errors.Join(d.countLinks(), d.backUp())
+	err = errors.Join(d.backUp(), d.askModels(ctx), d.countLinks())
+	return d.result, err
 }
 
 // digest is one run of Digest.

@@ -118,6 +118,9 @@ func (b *batch) update(s index.Stored, c candidate) error {
 		m.Time = s.Memory.Time
 		markdown, c.doc = memory.Markdown(m), index.Prepare(m)
 	}
+	if keepVerdict(s.Memory, m) {
+		markdown, c.doc = memory.Markdown(m), index.Prepare(m)
+	}
 	if bytes.Equal(memory.Markdown(s.Memory), markdown) {
 		return nil
 	}

@@ -50,7 +50,9 @@ func (e *Engine) Search(p Project, query string, o SearchOptions) (results []Res
 	}
 	err = e.read(scope{view: view}, func(ix *index.Index) (err error) {
 		options := e.ranking(o)
-		if meaning != nil {
+		if meaning != nil && !ix.Fits(e.EmbeddingModel(), meaning) {
+			e.warn(errOtherModel.Error() + "; searching by words alone")
+		} else if meaning != nil {
 			options.Neighbours = ix.Nearest(view, e.EmbeddingModel(), meaning)
 		}
 		results, err = rank.Search(ix.Source(view, e.linking()), query, options)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	// embedStep is how many memories are embedded between two writes of the index.
 	embedStep = 8 * model.BatchSize
 )
+
+var errOtherModel = errors.New("the embeddings endpoint now gives vectors of another length: set embeddings.model to the name of the model that it serves")
 
 func clientFor(endpoint config.Endpoint) *model.Client {
 	return &model.Client{URL: endpoint.URL, Model: endpoint.Model, Key: endpoint.Key, Timeout: modelTimeout}
@@ -100,10 +103,14 @@ func (e *Engine) embedSome(ctx context.Context, at index.Scope, limit int) (coun
 			pending[i].Vector, vectors = vectors[0], vectors[1:]
 		}
 	}
-	return len(texts), more, e.write(func(w *writer) error {
+	err = e.write(func(w *writer) error {
+		if slices.ContainsFunc(pending, func(u index.Unembedded) bool { return !w.ix.Fits(e.EmbeddingModel(), u.Vector) }) {
+			return errOtherModel
+		}
 		w.ix.PutVectors(at.Project, e.EmbeddingModel(), pending)
 		return nil
 	})
+	return len(texts), more, err
 }
 
 // meaningOf embeds a query, and the few memories that came since the last digest.

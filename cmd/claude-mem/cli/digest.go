@@ -46,6 +46,7 @@ files, folders and zips given. With a PATH, --project NAME puts its chats into t
 	flags.BoolVar(&o.All, "all", false, "read the transcripts of every project")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "show what would be kept and why, and store nothing")
 	flags.BoolVar(&o.Rebuild, "rebuild", false, "read and extract everything again; what you changed or deleted stays so")
+	flags.BoolVar(&o.Refine, "refine", false, "have the chat model at refine.url judge and classify the memories, within refine.max_tokens")
 	flags.StringVar(&o.Title, "title", "", "only chats with these `WORDS` in their title")
 	momentFlag(command, "since", &o.Since, "only chats from this `DATE` on")
 	momentFlag(command, "until", &o.Until, "only chats that began before this `DATE`")
@@ -66,6 +67,7 @@ func (a *app) printDigest(s session, o engine.DigestOptions, r engine.DigestResu
 		a.out.paragraph("  ", "2", whyKept(m, s.Config.MinScore))
 		a.out.write("\n")
 	}
+	defer a.printModelWork(r)
 	if r.Found == 0 || r.Read == 0 && r.Failed > 0 {
 		return
 	}
@@ -75,6 +77,15 @@ func (a *app) printDigest(s session, o engine.DigestOptions, r engine.DigestResu
 	}
 	if o.DryRun {
 		a.out.line("This was a dry run: nothing was stored.")
+	}
+}
+
+func (a *app) printModelWork(r engine.DigestResult) {
+	if r.Refined != nil {
+		a.out.line("%s", r.Refined)
+	}
+	if r.Embedded > 0 {
+		a.out.line("Embedded %s.", engine.Count(r.Embedded, "memory"))
 	}
 }
 

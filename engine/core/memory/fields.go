@@ -45,6 +45,8 @@ func (f *file) readField(key, node *yaml.Node) (err error) {
 		if m.Confidence, err = strconv.ParseFloat(value, 64); err != nil || !(m.Confidence >= 0 && m.Confidence <= 1) {
 			return fmt.Errorf("confidence is %q: it must be a number from 0 to 1", value)
 		}
+	case "judged_by":
+		m.JudgedBy = node.Value
 	case "pinned":
 		m.Pinned, err = ParseBool(value)
 	case "reviewed":

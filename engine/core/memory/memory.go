@@ -39,6 +39,8 @@ type Memory struct {
 	Author string `json:"author,omitempty"`
 	// Confidence is the extractor's score, from 0 to 1. It is 0 for other origins.
 	Confidence float64 `json:"confidence,omitzero"`
+	// JudgedBy names the chat model that has given its verdict on the memory.
+	JudgedBy string `json:"judged_by,omitempty"`
 	// Replaces lists the memories that this one was declared to replace.
 	Replaces []string `json:"replaces,omitempty"`
 	// Reviewed is set once the user has looked at the memory and kept it.

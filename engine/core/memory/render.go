@@ -83,6 +83,7 @@ func entries(m *Memory) []entry {
 		one("origin", scalar(string(m.Origin)), m.Origin != ""),
 		one("author", scalar(m.Author), m.Author != ""),
 		one("confidence", strconv.FormatFloat(m.Confidence, 'f', 2, 64), m.Confidence != 0),
+		one("judged_by", scalar(m.JudgedBy), m.JudgedBy != ""),
 		one("pinned", "true", m.Pinned),
 		one("reviewed", "true", m.Reviewed),
 		list("replaces", replaces),

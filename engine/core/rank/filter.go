@@ -44,9 +44,14 @@ func (f Filter) Admits(m *memory.Memory) bool {
 		(f.File == "" && f.Symbol == "" || slices.ContainsFunc(m.Anchors, f.admitsAnchor))
 }
 
-// kindInName returns the kind that the name of a memory's file starts with, or "".
+// kindInName returns the kind that the user put at the start of a file's name, or "".
+// A name that claude-mem gave stays when the kind changes, and so says nothing.
 func kindInName(m *memory.Memory) memory.Kind {
-	kind, _, _ := memory.CutKind(m.Path[strings.LastIndexAny(m.Path, `/\`)+1:])
+	name := m.Path[strings.LastIndexAny(m.Path, `/\`)+1:]
+	kind, _, _ := memory.CutKind(name)
+	if strings.HasPrefix(name, string(kind)) && strings.HasSuffix(name, m.ID+".md") {
+		return ""
+	}
 	return kind
 }
 
@@ -75,6 +80,8 @@ func fieldValue(m *memory.Memory, name string) any {
 		return string(m.Origin)
 	case "author":
 		return m.Author
+	case "judged_by":
+		return m.JudgedBy
 	case "pinned":
 		return m.Pinned
 	case "reviewed":

@@ -216,6 +216,12 @@ func cosine(v, w Vector) float64 {
 	return float64(sum)
 }
 
+// Fits reports whether v is as long as the stored vectors, if there are any of that model.
+func (ix *Index) Fits(model string, v Vector) bool {
+	size := ix.number("SELECT length(vector) FROM vectors WHERE EXISTS(SELECT 1 FROM embedded WHERE model = ?)", model)
+	return size == 0 || size == int64(4*len(v))
+}
+
 // Nearest returns the memories of a view whose vectors are nearest to v, the nearest first.
 func (ix *Index) Nearest(view View, model string, v Vector) (found []rank.Neighbour) {
 	if ix.number("SELECT 1 FROM embedded WHERE model = ?", model) == 0 {

@@ -32,6 +32,7 @@ var ErrBudget = errors.New("the cap on tokens was reached")
 // Verdict is a model's opinion of one candidate. The model never writes a memory's text.
 type Verdict struct {
 	Keep bool
+	// Kind is set if Keep is.
 	Kind memory.Kind
 }
 
@@ -53,7 +54,7 @@ type candidate struct {
 
 // Verdicts returns, by memory id, the verdicts that quote their candidate
 // truly. With an error, it returns those that it had by then.
-func (j *Judge) Verdicts(ctx context.Context, memories []memory.Memory) (map[string]Verdict, error) {
+func (j *Judge) Verdicts(ctx context.Context, memories []*memory.Memory) (map[string]Verdict, error) {
 	verdicts := map[string]Verdict{}
 	for start := 0; start < len(memories); start += judgeBatch {
 		if err := j.ask(ctx, memories[start:min(start+judgeBatch, len(memories))], verdicts); err != nil {
@@ -63,7 +64,7 @@ func (j *Judge) Verdicts(ctx context.Context, memories []memory.Memory) (map[str
 	return verdicts, nil
 }
 
-func (j *Judge) ask(ctx context.Context, memories []memory.Memory, verdicts map[string]Verdict) error {
+func (j *Judge) ask(ctx context.Context, memories []*memory.Memory, verdicts map[string]Verdict) error {
 	candidates := make([]candidate, len(memories))
 	for i, m := range memories {
 		statement := strings.Join(strings.Fields(m.Text+" "+m.Reason+" "+m.Action), " ")
@@ -90,6 +91,9 @@ func (j *Judge) ask(ctx context.Context, memories []memory.Memory, verdicts map[
 		if v.N < 1 || v.N > len(memories) || v.Keep == nil || *v.Keep && err != nil || !quotes(candidates[v.N-1].Statement, v.Quote) {
 			j.Unsupported++
 			continue
+		}
+		if !*v.Keep {
+			kind = ""
 		}
 		verdicts[memories[v.N-1].ID] = Verdict{Keep: *v.Keep, Kind: kind}
 	}

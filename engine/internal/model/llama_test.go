@@ -75,7 +75,7 @@ func TestEmbeddingsFromLlamaCpp(t *testing.T) {
 
 func TestNonsenseFromLlamaCppGivesNoVerdict(t *testing.T) {
 	judge := Judge{Client: startLlama(t, "--chat-template", "chatml"), MaxTokens: 5000}
-	verdicts, err := judge.Verdicts(t.Context(), []memory.Memory{{ID: "a", Text: "The pool now holds ten connections."}})
+	verdicts, err := judge.Verdicts(t.Context(), []*memory.Memory{{ID: "a", Text: "The pool now holds ten connections."}})
 	if len(verdicts) != 0 || err != nil && !strings.Contains(err.Error(), "JSON") ||
 		judge.Spent < len(instructions) || judge.Spent > judge.MaxTokens {
 		t.Errorf("got %v for %d tokens: %v", verdicts, judge.Spent, err)

@@ -106,7 +106,7 @@ func TestJudgeKeepsOnlySupportedVerdictsWithinItsCap(t *testing.T) {
 		return http.StatusOK, `{"choices": [{"message": {"content": ` + string(content) + `}}], "usage": {"total_tokens": 2000}}`
 	})
 	judge := Judge{Client: *client, MaxTokens: 3000}
-	candidates := []memory.Memory{
+	candidates := []*memory.Memory{
 		{ID: "a", Text: "Checkout hung because the `pool` held one connection."}, {ID: "b", Text: "Now let me run the tests."},
 		{ID: "c", Text: "We retry three times."}, {ID: "d", Text: "Prices are in cents."},
 	}
