@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"claude-mem/engine"
+	"claude-mem/engine/core/reconcile"
 )
 
 // mergingChats are Claude Code messages, each a chat of its own on the next day.
@@ -31,7 +32,7 @@ func TestMergingIgnoresTheOrderOfDigesting(t *testing.T) {
 			if i == len(mergingChats) {
 				_, err = e.Remember(p, engine.Note{Text: "Add retries to the webhook sender.", Kind: "todo"})
 			} else {
-				_, err = e.Digest(t.Context(), p, engine.DigestOptions{Paths: []string{writeMergingChat(t, i)}, Assign: true})
+				_, err = e.Digest(t.Context(), p, engine.DigestOptions{Paths: []string{writeChatOfDay(t, t.TempDir(), i, i+2, mergingChats[i])}, Assign: true})
 			}
 			if err != nil {
 				t.Fatal(err)
@@ -52,6 +53,73 @@ func TestMergingIgnoresTheOrderOfDigesting(t *testing.T) {
 	}
 }
 
+// Copies meet only their neighbours in time, so a copy that arrives or goes in
+// the middle of a chain must leave the index as a fresh comparison would have it.
+func TestIndexResolvesCopiesAsAFreshComparisonDoes(t *testing.T) {
+	statements := []string{
+		"We decided to use Jest for the unit tests, because the team knows it.",
+		"For the unit tests we decided to use Jest, because the team knows it.",
+		"We decided to move from Jest to Vitest, because the ESM transforms kept breaking.",
+		"We decided that the upload limit is now 20 MB, because the proxy buffers each file.",
+		"We decided that the upload limit is now 50 MB, because the proxy streams each file.",
+	}
+	for seed := range uint64(4) {
+		r := rand.New(rand.NewPCG(seed, 5))
+		e, p := openForMerging(t, t.TempDir())
+		e.Config.Deduplicate = seed > 0
+		for round := range 10 {
+			dir := t.TempDir()
+			for i := range 1 + r.IntN(5) {
+				message := fmt.Sprintf(`{"role":"user","content":%q}`, statements[r.IntN(len(statements))])
+				writeChatOfDay(t, dir, 10*round+i, 1+r.IntN(20), message)
+			}
+			if _, err := e.Digest(t.Context(), p, engine.DigestOptions{Paths: []string{dir}, Assign: true}); err != nil {
+				t.Fatal(err)
+			}
+			if list := everyMemory(t, e, p); round%2 == 1 {
+				if err := os.Remove(list[r.IntN(len(list))].Path); err != nil {
+					t.Fatal(err)
+				}
+			}
+			list := everyMemory(t, e, p)
+			got := fates(list)
+			for _, m := range list {
+				m.Sources = m.Sources[:1]
+			}
+			reconcile.All(list, reconcile.Options{Deduplicate: e.Config.Deduplicate, Threshold: e.Config.Similarity})
+			if want := fates(list); !slices.Equal(got, want) {
+				t.Fatalf("seed %d, round %d:\n got %q\nwant %q", seed, round, got, want)
+			}
+		}
+	}
+}
+
+// everyMemory also returns the restatements, which a list leaves out.
+func everyMemory(t *testing.T, e *engine.Engine, p engine.Project) []*engine.Memory {
+	t.Helper()
+	list, err := e.List(p, engine.ListOptions{Filter: engine.Filter{IncludeArchive: true}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, head := range list {
+		for _, ref := range head.Restatements {
+			m, err := e.Show(p, ref.ID)
+			if err != nil {
+				t.Fatal(err)
+			}
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+func fates(list []*engine.Memory) (lines []string) {
+	for _, m := range list {
+		lines = append(lines, fmt.Sprintf("%s %s in:%s by:%s", m.ID, m.Status, m.FoldedInto, m.SupersededBy))
+	}
+	return lines
+}
+
 func openForMerging(t *testing.T, home string) (*engine.Engine, engine.Project) {
 	t.Helper()
 	env := map[string]string{"HOME": home, "USERPROFILE": home, "CLAUDE_MEM_HOME": filepath.Join(home, "store")}
@@ -70,14 +138,14 @@ func openForMerging(t *testing.T, home string) (*engine.Engine, engine.Project) 
 	return e, p
 }
 
-func writeMergingChat(t *testing.T, i int) string {
+func writeChatOfDay(t *testing.T, dir string, n, day int, message string) string {
 	t.Helper()
 	kind := "user"
-	if strings.Contains(mergingChats[i], "tool_use") {
+	if strings.Contains(message, "tool_use") {
 		kind = "assistant"
 	}
-	path := filepath.Join(t.TempDir(), "chat.jsonl")
-	line := fmt.Sprintf(`{"type":%q,"sessionId":"s%d","uuid":"m%[2]d","timestamp":"2026-01-%02dT12:00:00Z","message":%s}`+"\n", kind, i, i+2, mergingChats[i])
+	path := filepath.Join(dir, fmt.Sprint(n, ".jsonl"))
+	line := fmt.Sprintf(`{"type":%q,"sessionId":"s%d","uuid":"m%[2]d","timestamp":"2026-01-%02dT12:00:00Z","message":%s}`+"\n", kind, n, day, message)
 	if err := os.WriteFile(path, []byte(line), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import "claude-mem/engine/core/memory"
 // not depend on the order of its arguments, nor on any other memory.
 func Compare(a, b *Statement) (Edge, bool) {
 	older, newer := a, b
-	if compareTimes(a.memory, b.memory) > 0 {
+	if Order(a.memory, b.memory) > 0 {
 		older, newer = b, a
 	}
 	edge := Edge{Older: older.memory.ID, Newer: newer.memory.ID}

@@ -112,13 +112,23 @@ func DecodeDeeds(data []byte) (deeds Deeds) {
 	return deeds
 }
 
-// Close reports whether one of the deeds does what a to-do left open.
-func (deeds Deeds) Close(open *Statement) bool {
+// Doing returns when the deeds did what a to-do asks for, whenever it was asked.
+func (deeds Deeds) Doing(open *Statement) (times []time.Time) {
 	if open.wanted.words() < minDeedTask && open.wanted.shared(open.exact) == 0 {
-		return false
+		return nil
 	}
-	return slices.ContainsFunc(deeds, func(deed *Statement) bool {
-		wait := deed.memory.Time.Sub(open.memory.Time)
-		return wait > 0 && wait <= DeedWindow && !deed.says(back) && closes(open, deed)
-	})
+	for _, deed := range deeds {
+		if !deed.says(back) && closes(open, deed) {
+			times = append(times, deed.memory.Time)
+		}
+	}
+	return times
 }
+
+// InTime reports whether any of the times that Doing returned closes a to-do of a certain time.
+func InTime(asked time.Time, doing []time.Time) bool {
+	return slices.ContainsFunc(doing, func(at time.Time) bool { return at.After(asked) && at.Sub(asked) <= DeedWindow })
+}
+
+// Close reports whether one of the deeds does what a to-do left open.
+func (deeds Deeds) Close(open *Statement) bool { return InTime(open.memory.Time, deeds.Doing(open)) }

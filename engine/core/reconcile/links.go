@@ -8,10 +8,10 @@ import (
 )
 
 // writeLinks records in the fact's memories what became of it.
-func (f *fact) writeLinks() {
+func (f *fact) writeLinks(fold bool) {
 	head := f.head
 	for _, m := range f.members {
-		if m != head {
+		if fold && m != head {
 			m.FoldedInto = head.ID
 			head.Reason = cmp.Or(head.Reason, m.Reason)
 			head.Restatements = append(head.Restatements, m.Ref())
@@ -21,7 +21,7 @@ func (f *fact) writeLinks() {
 			m.Status = replacedStatus(m)
 		}
 	}
-	if len(f.members) > 1 {
+	if fold && len(f.members) > 1 {
 		f.gatherSourcesAndAnchors()
 	}
 	head.History = f.history()
@@ -79,4 +79,4 @@ func (f *fact) history() (refs []memory.Ref) {
 	return refs
 }
 
-func latestFirst(a, b *fact) int { return compareTimes(b.head, a.head) }
+func latestFirst(a, b *fact) int { return Order(b.head, a.head) }

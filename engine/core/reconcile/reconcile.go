@@ -44,40 +44,59 @@ type Options struct {
 	Threshold float64
 }
 
-// maxPeers bounds how many earlier memories a memory meets under one key, which
-// keeps All linear when thousands of memories share a phrase.
-const maxPeers = 64
+// Peers bounds how many memories before it, and after it, a memory meets under
+// one key, which keeps the work linear when thousands of memories share a phrase.
+const Peers = 64
+
+// Wording is equal for copies: memories that differ in nothing but when and where
+// they were said. Two memories are compared only if no copy of either lies between
+// them in time, so n copies make a chain of n edges.
+func Wording(m *memory.Memory) string {
+	if m.Protected() || len(m.Replaces) > 0 {
+		return m.ID
+	}
+	return string(m.Kind) + "\x00" + string(ownStatus(m)) + "\x00" + m.Text + "\x00" + m.Reason
+}
 
 // All compares the memories of one project and resolves them.
-func All(ms []*memory.Memory, o Options) {
-	var edges []Edge
-	statements := make([]*Statement, len(ms))
-	lastMet := make([]int, len(ms))
-	peers := map[string][]int{}
-	for i, m := range byTime(ms) {
+func All(ms []*memory.Memory, o Options) { Resolve(ms, edgesOf(ms), o) }
+
+func edgesOf(ms []*memory.Memory) (edges []Edge) {
+	// Places count from 1, so that 0 is none.
+	statements, lastMet := make([]*Statement, len(ms)+1), make([]int, len(ms)+1)
+	copied := make([]bool, len(ms)+1)
+	peers, lastCopy := map[string][]int{}, map[string]int{}
+	for n, m := range byTime(ms) {
+		i, wording := n+1, Wording(m)
 		statements[i] = Prepare(m)
-		for _, key := range statements[i].Keys() {
-			earlier := peers[key]
-			for _, j := range earlier[max(0, len(earlier)-maxPeers):] {
-				if lastMet[j] == i {
-					continue
-				}
+		meet := func(j int) {
+			if j > 0 && !copied[j] && lastMet[j] != i {
 				lastMet[j] = i
 				if edge, ok := Compare(statements[j], statements[i]); ok {
 					edges = append(edges, edge)
 				}
 			}
+		}
+		twin := lastCopy[wording]
+		meet(twin)
+		for _, key := range statements[i].Keys() {
+			earlier := peers[key]
+			for j := len(earlier) - 1; j >= max(0, len(earlier)-Peers) && earlier[j] > twin; j-- {
+				meet(earlier[j])
+			}
 			peers[key] = append(earlier, i)
 		}
+		copied[twin], lastCopy[wording] = true, i
 	}
-	Resolve(ms, edges, o)
+	return edges
 }
 
-// byTime returns the memories oldest first. The id breaks ties.
+// byTime returns the memories oldest first.
 func byTime(ms []*memory.Memory) []*memory.Memory {
-	return slices.SortedFunc(slices.Values(ms), compareTimes)
+	return slices.SortedFunc(slices.Values(ms), Order)
 }
 
-func compareTimes(a, b *memory.Memory) int {
+// Order compares two memories by time, and then by id.
+func Order(a, b *memory.Memory) int {
 	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
 }

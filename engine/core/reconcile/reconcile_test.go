@@ -108,7 +108,7 @@ var stories = []struct {
 	{"a b", []string{"Set flag A for the billing service in the main cluster.", "Set flag B for the billing service in the main cluster."}},
 	{"b<a", []string{"Telemetry is enabled by default.", "Telemetry is now disabled by default."}},
 	{"b<a", []string{"默认开启遥测。", "现在默认关闭遥测。"}},
-	{"a b", []string{"以后不要升级 legacy 目录里的套件。", "legacy 目录里的套件不可以升级。"}},
+	{"a+b", []string{"以后不要升级 legacy 目录里的套件。", "legacy 目录里的套件不可以升级。"}},
 	{"a+b+c", []string{jest, jest, "For unit tests we use Jest."}},
 	{"c<a", []string{jest, jest, vitest}},
 	{"b+a", []string{jest, "pinned|" + jest}},

@@ -15,13 +15,14 @@ const maxHistory = 20
 // them and from Memory.Replaces. The memories must be whole connected
 // components; edges to absent memories are ignored.
 func Resolve(ms []*memory.Memory, edges []Edge, o Options) {
+	if !o.Deduplicate {
+		// Copies are then listed apart, but still stand or fall together.
+		o.Threshold = 1
+	}
 	ordered := byTime(ms)
 	r := resolver{facts: make(map[string]*fact, len(ms)), edges: map[string][]Edge{}}
 	for _, m := range ordered {
-		if m.SupersededBy != "" && m.Status != memory.Archived {
-			m.Status = memory.Active
-		}
-		m.Links = memory.Links{}
+		m.Status, m.Links = ownStatus(m), memory.Links{}
 		r.facts[m.ID] = &fact{head: m, members: []*memory.Memory{m}}
 	}
 	for _, e := range edges {
@@ -36,14 +37,12 @@ func Resolve(ms []*memory.Memory, edges []Edge, o Options) {
 		if isRetired(m) {
 			continue
 		}
-		if o.Deduplicate {
-			r.fold(m, o.Threshold)
-		}
+		r.fold(m, o.Threshold)
 		r.supersede(m)
 	}
 	for _, m := range ordered {
 		if f := r.facts[m.ID]; f.head == m {
-			f.writeLinks()
+			f.writeLinks(o.Deduplicate)
 		}
 	}
 }
@@ -63,6 +62,14 @@ type resolver struct {
 	facts map[string]*fact
 	// edges holds each edge under its newer memory.
 	edges map[string][]Edge
+}
+
+// ownStatus is a memory's status without what an earlier Resolve inferred.
+func ownStatus(m *memory.Memory) memory.Status {
+	if m.SupersededBy != "" && m.Status != memory.Archived {
+		return memory.Active
+	}
+	return m.Status
 }
 
 // isRetired reports whether the memory's own file says that it no longer holds.
@@ -109,7 +116,7 @@ func (r *resolver) supersede(m *memory.Memory) {
 	newer := r.facts[m.ID]
 	for _, id := range m.Replaces {
 		// Of two memories that name each other, the later one holds.
-		if older := r.facts[id]; older != nil && (compareTimes(older.head, m) < 0 || !slices.Contains(older.head.Replaces, m.ID)) {
+		if older := r.facts[id]; older != nil && (Order(older.head, m) < 0 || !slices.Contains(older.head.Replaces, m.ID)) {
 			r.replace(older, newer)
 		}
 	}

@@ -28,42 +28,67 @@ func (ix *Index) putDeeds(key int64, project string, d *ChatDoc) {
 }
 
 func (ix *Index) dropDeeds(key int64) {
+	// A to-do has an edge to just one of the chats that close it.
+	ix.relink(ix.numbers("SELECT other FROM edges WHERE memory = ?", key))
 	ix.dropEdges(key)
 	ix.exec("DELETE FROM deeds WHERE chat = ?", key)
 	ix.doers = slices.DeleteFunc(ix.doers, func(d *doer) bool { return d.key == key })
 }
 
-// linkDeeds compares the new chats with the known to-dos, and the new to-dos with
+const deedWindow = int64(reconcile.DeedWindow / time.Second)
+
+// linkDeeds compares the new chats with the open to-dos, and the new to-dos with
 // the known chats, so that it does not matter which of the two came first.
-func (ix *Index) linkDeeds() {
-	const window = int64(reconcile.DeedWindow / time.Second)
-	tasks := map[int64]*reconcile.Statement{}
-	for _, d := range ix.doers {
-		for _, key := range ix.numbers(`SELECT key FROM memories WHERE project = ? AND status = 'active' AND kind = 'todo' AND time BETWEEN ? AND ?`,
-			d.project, d.start.Unix()-window, d.end.Unix()) {
-			if tasks[key] == nil {
-				stored := ix.Stored(key).Memory
-				if stored == nil {
-					continue
-				}
-				tasks[key] = reconcile.Prepare(stored)
-			}
-			ix.closeIfDone(key, tasks[key], d)
+func (l *linker) linkDeeds(batch []*Doc) {
+	doers, tasks := map[string][]*doer{}, map[string][]int64{}
+	for _, d := range l.doers {
+		doers[d.project] = append(doers[d.project], d)
+	}
+	l.doers = nil
+	for project, ds := range doers {
+		start, end := ds[0].start.Unix(), ds[0].end.Unix()
+		for _, d := range ds {
+			start, end = min(start, d.start.Unix()), max(end, d.end.Unix())
+		}
+		l.closeTasks(ds, l.numbers(`SELECT key FROM memories WHERE project = ? AND status = 'active' AND kind = 'todo' AND time BETWEEN ? AND ?
+			AND NOT EXISTS(SELECT 1 FROM edges WHERE memory = key AND relation = ?)`, project, start-deedWindow, end, doneIn))
+	}
+	for _, d := range batch {
+		m := d.Memory
+		if m.Kind == memory.Todo && m.Status == memory.Active && l.number("SELECT count(*) FROM edges WHERE memory = ? AND relation = ?", d.key, doneIn) == 0 {
+			tasks[m.Project] = append(tasks[m.Project], d.key)
 		}
 	}
-	ix.doers = nil
-	byProject := map[string][]*doer{}
-	for _, task := range ix.unlinked {
-		m := task.Memory
-		if m.Kind != memory.Todo || m.Status != memory.Active {
-			continue
+	for project, keys := range tasks {
+		l.closeTasks(l.doersOf(project), keys)
+	}
+}
+
+// closeTasks reads each chat's deeds once for all the copies of a to-do.
+func (l *linker) closeTasks(doers []*doer, keys []int64) {
+	copies := map[string][]*Doc{}
+	for _, key := range keys {
+		if d := l.doc(key); d != nil {
+			copies[d.Memory.Text] = append(copies[d.Memory.Text], d)
 		}
-		if _, read := byProject[m.Project]; !read {
-			byProject[m.Project] = ix.doersOf(m.Project)
-		}
-		for _, d := range byProject[m.Project] {
-			if d.end.Unix() >= m.Time.Unix() && d.start.Unix() <= m.Time.Unix()+window {
-				ix.closeIfDone(task.key, task.statement, d)
+	}
+	for _, open := range copies {
+		slices.SortFunc(open, func(a, b *Doc) int { return reconcile.Order(a.Memory, b.Memory) })
+		for _, d := range doers {
+			if len(open) == 0 || d.end.Before(open[0].Memory.Time.Truncate(time.Second)) || d.start.Unix() > open[len(open)-1].Memory.Time.Unix()+deedWindow {
+				continue
+			}
+			if d.deeds == nil {
+				d.deeds = reconcile.DecodeDeeds(d.encoded)
+			}
+			if doing := d.deeds.Doing(open[0].read()); len(doing) > 0 {
+				open = slices.DeleteFunc(open, func(task *Doc) bool {
+					done := reconcile.InTime(task.Memory.Time, doing)
+					if done {
+						l.putEdge(task.key, d.key, true, doneIn, 1)
+					}
+					return done
+				})
 			}
 		}
 	}
@@ -76,15 +101,6 @@ func (ix *Index) doersOf(project string) (doers []*doer) {
 		})
 	}
 	return doers
-}
-
-func (ix *Index) closeIfDone(key int64, task *reconcile.Statement, d *doer) {
-	if d.deeds == nil {
-		d.deeds = reconcile.DecodeDeeds(d.encoded)
-	}
-	if d.deeds.Close(task) {
-		ix.putEdge(key, d.key, true, doneIn, 1)
-	}
 }
 
 // AwaitsChats reports whether a project has to-dos while the saved chats that

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"iter"
+
 	"claude-mem/engine/core/memory"
 	"claude-mem/engine/core/reconcile"
 )
@@ -21,87 +23,6 @@ func (v View) Sees(project, root string) bool {
 		}
 	}
 	return false
-}
-
-const (
-	// companion is the relation of an edge that only makes two memories load
-	// together: copies of one memory, or one that is declared to replace the other.
-	companion = -1
-	// neighbours is how many memories a key is followed to, so that a new memory
-	// meets a bounded number of others.
-	neighbours = 64
-	// linkBatch bounds the memory that a rebuild takes.
-	linkBatch = 4096
-)
-
-// link finds the edges of the memories put since the last call. An edge depends
-// on its two ends alone, so the order in which memories arrive does not matter.
-func (ix *Index) link() {
-	if len(ix.unlinked)+len(ix.doers) == 0 {
-		return
-	}
-	ix.linkDeeds()
-	docs := map[int64]*Doc{}
-	for _, d := range ix.unlinked {
-		docs[d.key] = d
-	}
-	buckets, compared := map[int64][]int64{}, map[[2]int64]bool{}
-	for _, d := range ix.unlinked {
-		m := d.Memory
-		companions := []Label{ByID(m.ID), replacing(m.ID)}
-		for _, id := range m.Replaces {
-			companions = append(companions, ByID(id))
-		}
-		for _, label := range companions {
-			for _, other := range ix.tagged(tag(m.Project, label), -1) {
-				if other != d.key {
-					ix.putEdge(d.key, other, true, companion, 0)
-				}
-			}
-		}
-		for _, key := range d.statement.Keys() {
-			t := tag(m.Project, byKey(key))
-			if buckets[t] == nil {
-				buckets[t] = ix.tagged(t, neighbours)
-			}
-			for _, other := range buckets[t] {
-				if pair := [2]int64{min(d.key, other), max(d.key, other)}; other != d.key && !compared[pair] {
-					compared[pair] = true
-					ix.compare(d, other, docs)
-				}
-			}
-		}
-	}
-	ix.unlinked = nil
-}
-
-func (ix *Index) compare(d *Doc, key int64, docs map[int64]*Doc) {
-	other := docs[key]
-	if other == nil {
-		m := ix.Stored(key).Memory
-		if m == nil {
-			return
-		}
-		other = &Doc{Memory: m, statement: reconcile.Prepare(m)}
-		docs[key] = other
-	}
-	if other.Memory.ID == d.Memory.ID {
-		return
-	}
-	if edge, related := reconcile.Compare(d.statement, other.statement); related {
-		ix.putEdge(d.key, key, edge.Older == d.Memory.ID, int(edge.Relation), edge.Similarity)
-	}
-}
-
-func (ix *Index) putEdge(a, b int64, aIsOlder bool, relation int, similarity float64) {
-	ix.exec("INSERT OR REPLACE INTO edges VALUES(?1, ?2, ?3, ?4, ?5), (?2, ?1, NOT ?3, ?4, ?5)", a, b, aIsOlder, relation, similarity)
-}
-
-func (ix *Index) dropEdges(key int64) {
-	for _, other := range ix.numbers("SELECT other FROM edges WHERE memory = ?", key) {
-		ix.exec("DELETE FROM edges WHERE memory = ? AND other = ?", other, key)
-	}
-	ix.exec("DELETE FROM edges WHERE memory = ?", key)
 }
 
 // Load returns the memories with the given keys, each once and in that order,
@@ -177,6 +98,27 @@ func (ix *Index) LoadByKey(view View, keys []int64, options reconcile.Options) m
 	}
 	reconcile.Resolve(all, edges, options)
 	return found
+}
+
+// LoadEach is Load for more memories than should be held at once. It yields them in no certain order.
+func (ix *Index) LoadEach(view View, keys []int64, options reconcile.Options) iter.Seq[*memory.Memory] {
+	return func(yield func(*memory.Memory) bool) {
+		wanted := make(map[int64]bool, len(keys))
+		for _, key := range keys {
+			wanted[key] = true
+		}
+		for _, first := range keys {
+			if !wanted[first] {
+				continue
+			}
+			for key, m := range ix.LoadByKey(view, []int64{first}, options) {
+				if wanted[key] && !yield(m) {
+					return
+				}
+				delete(wanted, key)
+			}
+		}
+	}
 }
 
 // Linked returns the keys of the memories with these ids that have an edge.

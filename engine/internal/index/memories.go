@@ -132,7 +132,7 @@ func (ix *Index) dropMemory(key int64) {
 	for ; len(tags) >= 8; tags = tags[8:] {
 		ix.exec("DELETE FROM tags WHERE tag = ? AND time = ? AND memory = ?", int64(binary.LittleEndian.Uint64(tags)), time, key)
 	}
-	ix.dropEdges(key)
+	ix.unlink(key)
 	ix.exec("DELETE FROM memories WHERE key = ?", key)
 	ix.unlinked = slices.DeleteFunc(ix.unlinked, func(d *Doc) bool { return d.key == key })
 }
