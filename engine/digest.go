@@ -253,7 +253,7 @@ func (d *digest) countLinks() error {
 		for _, id := range d.result.newIDs {
 			isNew[id] = true
 		}
-		for _, m := range ix.Load(view, ix.Linked(d.result.newIDs), d.linking()) {
+		for m := range ix.LoadEach(view, ix.Linked(d.result.newIDs), d.linking()) {
 			// A new memory may stand for its group, which it has then joined all the same.
 			joined := slices.ContainsFunc(m.Restatements, func(r memory.Ref) bool { return !isNew[r.ID] })
 			if m.FoldedInto != "" || joined {

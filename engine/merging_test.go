@@ -120,7 +120,7 @@ func fates(list []*engine.Memory) (lines []string) {
 	return lines
 }
 
-func openForMerging(t *testing.T, home string) (*engine.Engine, engine.Project) {
+func openForMerging(t testing.TB, home string) (*engine.Engine, engine.Project) {
 	t.Helper()
 	env := map[string]string{"HOME": home, "USERPROFILE": home, "CLAUDE_MEM_HOME": filepath.Join(home, "store")}
 	e, err := engine.Open(engine.Options{
@@ -162,4 +162,31 @@ func currentSteps(t *testing.T, e *engine.Engine, p engine.Project) (steps []str
 		steps = append(steps, fmt.Sprintf("%s with %d earlier steps", m.Time.UTC().Format("Jan 2"), len(m.History)))
 	}
 	return steps
+}
+
+// BenchmarkDigestCopies digests an export in which a few statements recur in every chat.
+func BenchmarkDigestCopies(b *testing.B) {
+	statements := []string{"TODO: we still need to add retries to the mail sender.", "以后统一用 pnpm，不要用 npm。"}
+	for _, service := range strings.Fields("cart billing search login export report") {
+		statements = append(statements, fmt.Sprintf("We decided to use Redis for the %s service, because it is easier to operate.", service))
+	}
+	r, chats := rand.New(rand.NewPCG(1, 2)), make([]string, 1500)
+	for i := range chats {
+		at, messages := time.Unix(1767225600+r.Int64N(200*86400), 0).UTC().Format(time.RFC3339), make([]string, 3)
+		for j, n := range r.Perm(len(statements))[:len(messages)] {
+			messages[j] = fmt.Sprintf(`{"uuid":"m%d-%d","sender":"human","created_at":%q,"text":%q}`, i, j, at, statements[n])
+		}
+		chats[i] = fmt.Sprintf(`{"uuid":"c%d","chat_messages":[%s]}`, i, strings.Join(messages, ","))
+	}
+	path := filepath.Join(b.TempDir(), "conversations.json")
+	if err := os.WriteFile(path, []byte("["+strings.Join(chats, ",")+"]"), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		e, p := openForMerging(b, b.TempDir())
+		result, err := e.Digest(b.Context(), p, engine.DigestOptions{Paths: []string{path}, Assign: true})
+		if err != nil || result.Merged == 0 || result.Kept-result.Merged > len(statements) {
+			b.Fatal(result, err)
+		}
+	}
 }
