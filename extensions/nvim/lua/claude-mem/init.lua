@@ -7,7 +7,7 @@ local view = require('claude-mem.view')
 
 local M = {}
 
-local search_results = 50
+local quickfix_results = 100
 
 ---Changes settings. The plugin works without this call.
 ---@param settings? claude_mem.Settings
@@ -20,19 +20,21 @@ function M.setup(settings)
   end
 end
 
----Searches the project's memories, or lists them all when there is no query.
+---Searches the project's memories, or lists the latest when there is no query.
 ---@param query? string
 ---@param opts? { quickfix?: boolean }
 function M.search(query, opts)
   local uri = server.current_uri()
   local all = vim.trim(query or '') == ''
-  local args = all and { uri = uri } or { uri = uri, query = query, top = search_results }
-  server.call(all and 'list' or 'search', args, function(memories)
+  local quickfix = (opts and opts.quickfix) or config.get().quickfix
+  -- A picker gets what fits on the screen with its prompt.
+  local top = quickfix and quickfix_results or math.max(vim.o.lines - 4, 5)
+  server.call(all and 'list' or 'search', { uri = uri, query = query, top = top }, function(memories)
     if #memories == 0 then
       return view.notify(all and 'No memories yet. Run :ClaudeMemDigest.' or 'No memory matches.')
     end
     local title = all and 'Memories' or 'Memories: ' .. query
-    if (opts and opts.quickfix) or config.get().quickfix then
+    if quickfix then
       return view.quickfix(title, memories)
     end
     view.pick(title, memories, function(memory)

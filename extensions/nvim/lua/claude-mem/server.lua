@@ -1,11 +1,12 @@
 ---Starts `claude-mem lsp`, one process for each project, and sends it commands.
 local config = require('claude-mem.config')
 local lenses = require('claude-mem.lenses')
+local links = require('claude-mem.links')
 local view = require('claude-mem.view')
 
 local M = { name = 'claude-mem' }
 
-local start_timeout_ms = 10000
+local poll_ms = 10
 
 ---@param buf integer
 ---@return string? path The buffer's file, unless it is a terminal, a help page, a URL or the like.
@@ -44,6 +45,7 @@ local function start(root, opts)
     notify(message:format(settings.path), vim.log.levels.ERROR)
     return nil
   end
+  links.watch_hovers(view.jump)
   local id = vim.lsp.start({
     name = M.name,
     cmd = { program, 'lsp' },
@@ -73,7 +75,8 @@ function M.attach(buf)
     return
   end
   local file = M.file_of(buf)
-  local root = file and root_of(file)
+  -- A commit message being edited is in the repository, but is not part of it.
+  local root = file and not file:find('[/\\]%.git[/\\]') and root_of(file)
   if root then
     start(root, { bufnr = buf })
   end
@@ -82,6 +85,21 @@ end
 ---@return string uri The current file, else the working folder. It chooses the project.
 function M.current_uri()
   return vim.uri_from_fname(M.file_of(0) or vim.fn.getcwd())
+end
+
+---Waits for a server to start, without holding up the editor.
+---@param client vim.lsp.Client
+---@param run fun()
+local function when_ready(client, run)
+  if client:is_stopped() then
+    view.notify('The server did not start. Run :checkhealth claude-mem.', vim.log.levels.ERROR)
+  elseif client.initialized then
+    run()
+  else
+    vim.defer_fn(function()
+      when_ready(client, run)
+    end, poll_ms)
+  end
 end
 
 ---Runs a command of the server, and shows the error if it fails.
@@ -94,22 +112,15 @@ function M.call(name, args, on_result)
   if not client then
     return
   end
-  vim.wait(start_timeout_ms, function()
-    return client.initialized or client:is_stopped()
-  end, 10)
-  if not client.initialized then
-    return view.notify('The server did not start. Run :checkhealth claude-mem.', vim.log.levels.ERROR)
-  end
-  client:request(
-    'workspace/executeCommand',
-    { command = 'claudeMem.' .. name, arguments = { args } },
-    function(err, result)
+  when_ready(client, function()
+    local params = { command = 'claudeMem.' .. name, arguments = { args } }
+    client:request('workspace/executeCommand', params, function(err, result)
       if err then
         return view.notify(err.message, vim.log.levels.ERROR)
       end
       on_result(result)
-    end
-  )
+    end)
+  end)
 end
 
 return M

@@ -1,5 +1,18 @@
 ---Puts the server's answers on the screen.
+local links = require('claude-mem.links')
+
 local M = {}
+
+local window_options = {
+  wrap = true,
+  linebreak = true,
+  breakindent = true,
+  conceallevel = 2,
+  concealcursor = 'nc',
+  number = false,
+  relativenumber = false,
+  spell = false,
+}
 
 ---@class claude_mem.Memory
 ---@field id string
@@ -22,6 +35,7 @@ function M.read(markdown)
   -- The text comes from conversations and teammates, so it may not set options.
   vim.bo[buf].modeline = false
   vim.api.nvim_buf_set_lines(buf, 0, -1, false, vim.split(markdown, '\r?\n', { trimempty = true }))
+  links.shorten(buf, M.jump)
   vim.bo[buf].modifiable = false
   vim.bo[buf].bufhidden = 'wipe'
   vim.b[buf].claude_mem_view = true
@@ -38,7 +52,8 @@ function M.read(markdown)
   end
   vim.api.nvim_buf_set_name(buf, 'claude-mem://memories/' .. buf)
   vim.bo[buf].filetype = 'markdown'
-  for option, value in pairs({ wrap = true, linebreak = true, conceallevel = 2, number = false, spell = false }) do
+  vim.treesitter.start(buf)
+  for option, value in pairs(window_options) do
     vim.wo[win][0][option] = value
   end
 end
@@ -70,21 +85,34 @@ function M.quickfix(title, memories)
   vim.cmd('botright copen')
 end
 
+---Neovim's own picker prints every item in full, so each is cut to one row.
+---@param memory claude_mem.Memory
+---@return string
+local function row_of(memory)
+  local line, width = line_of(memory), vim.o.columns - #'99: ' - 1
+  if vim.fn.strdisplaywidth(line) <= width then
+    return line
+  end
+  return vim.fn.matchstr(line, ([[^.*\%%<%dv]]):format(width + 1)) .. '…'
+end
+
 ---@param title string
 ---@param memories claude_mem.Memory[]
 ---@param on_choice fun(memory: claude_mem.Memory)
 function M.pick(title, memories, on_choice)
-  vim.ui.select(memories, { prompt = title, kind = 'claude-mem', format_item = line_of }, function(memory)
+  vim.ui.select(memories, { prompt = title, kind = 'claude-mem', format_item = row_of }, function(memory)
     if memory then
       on_choice(memory)
     end
   end)
 end
 
----Moves the cursor to a memory's code.
+---Opens a place in the window of the code, and not in our own or in a hover.
 ---@param location { uri: string, line: integer }
 function M.jump(location)
-  if vim.b.claude_mem_view then
+  if vim.w.lsp_floating_bufnr then
+    vim.api.nvim_win_close(0, true)
+  elseif vim.b.claude_mem_view then
     vim.cmd.wincmd('p')
   end
   local position = { line = location.line, character = 0 }
