@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Arguments, Place } from "./protocol";
-import type { Reader } from "./reader";
+import { openBesideReader, type Reader } from "./reader";
 import { pickMemory } from "./search";
 import { activeFile, currentPlace, type Server } from "./server";
 import { oneLine, withoutLinks } from "./text";
@@ -15,7 +15,7 @@ export class Commands {
 
   async recall(): Promise<void> {
     const { project, markdown } = await this.server.call("recall", requirePlace());
-    this.reader.show(`Recall: ${project}`, markdown);
+    this.reader.showBriefing(project, markdown);
   }
 
   async search(): Promise<void> {
@@ -25,19 +25,17 @@ export class Commands {
   }
 
   /** Goes to a memory's code, where it has any, and shows the memory beside it. */
-  async reveal({ place, memory: { id, location } }: Entry): Promise<void> {
-    if (location) {
-      await vscode.window.showTextDocument(vscode.Uri.parse(location.uri), {
-        selection: new vscode.Range(location.line, 0, location.line, 0),
-        viewColumn: vscode.window.visibleTextEditors[0]?.viewColumn,
-      });
-    }
-    await this.show({ ...place, ids: [id] });
+  async reveal({ place, memory }: Entry): Promise<void> {
+    // The code may have moved since the memory was listed.
+    const { markdown, memories } = await this.server.call("show", { ...place, ids: [memory.id] });
+    const location = memories[0]?.location;
+    if (location) await openBesideReader(vscode.Uri.parse(location.uri), location.line);
+    this.reader.showMemories(markdown);
   }
 
   async show(args: Arguments<"show">): Promise<void> {
     const { markdown } = await this.server.call("show", args);
-    this.reader.show("Memories", markdown);
+    this.reader.showMemories(markdown);
   }
 
   async rememberSelection(): Promise<void> {

@@ -24,7 +24,7 @@ export interface Place {
 export interface Commands {
   recall(args: Place): { project: string; markdown: string };
   search(args: Place & { query: string; top?: number }): Memory[];
-  list(args: Place & { fileOnly?: boolean }): Memory[];
+  list(args: Place & { fileOnly?: boolean; top?: number }): Memory[];
   show(args: Place & { ids: string[] }): { markdown: string; memories: Memory[] };
   remember(args: Place & { range?: Range; text?: string }): Memory;
   pin(args: Place & { id: string }): unknown;

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Memory, Place } from "./protocol";
 import type { Server } from "./server";
-import { describe, iconOf, oneLine, withoutIcons } from "./text";
+import { describe, iconOf, labelOf, withoutIcons } from "./text";
 
 const typingPauseMs = 80;
 const shownResults = 50;
@@ -19,12 +19,15 @@ export function pickMemory(server: Server, place: Place): Promise<Memory | undef
 
   let timer: NodeJS.Timeout | undefined;
   let request = new vscode.CancellationTokenSource();
+  // Enter before the results have come means the best of them, and not of the ones before.
+  let onResults: ((items: Item[]) => void) | undefined;
 
   async function update(query: string, token: vscode.CancellationToken): Promise<void> {
     const items = await find(server, place, query, token);
     if (token.isCancellationRequested) return;
     pick.items = items;
     pick.busy = false;
+    onResults?.(items);
   }
 
   function cancel(): void {
@@ -34,16 +37,23 @@ export function pickMemory(server: Server, place: Place): Promise<Memory | undef
 
   function schedule(query: string): void {
     cancel();
+    onResults = undefined;
     request = new vscode.CancellationTokenSource();
     pick.busy = true;
     timer = setTimeout(() => void update(query.trim(), request.token), typingPauseMs);
   }
 
   return new Promise((resolve) => {
+    function choose([item]: readonly Item[]): void {
+      if (!item?.memory) return;
+      resolve(item.memory);
+      pick.hide();
+    }
+
     pick.onDidChangeValue(schedule);
     pick.onDidAccept(() => {
-      resolve(pick.selectedItems[0]?.memory);
-      pick.hide();
+      if (pick.busy) onResults = choose;
+      else choose(pick.selectedItems);
     });
     pick.onDidHide(() => {
       cancel();
@@ -59,8 +69,8 @@ async function find(server: Server, place: Place, query: string, token: vscode.C
   try {
     const memories = query
       ? await server.call("search", { ...place, query, top: shownResults }, token)
-      : await server.call("list", place, token);
-    if (memories.length > 0) return memories.slice(0, shownResults).map(itemOf);
+      : await server.call("list", { ...place, top: shownResults }, token);
+    if (memories.length > 0) return memories.map(itemOf);
     return [{ label: query ? "No memory matches." : "No memories yet. Digest conversations first.", alwaysShow: true }];
   } catch (error) {
     return [{ label: `$(error) ${withoutIcons((error as Error).message)}`, alwaysShow: true }];
@@ -70,7 +80,7 @@ async function find(server: Server, place: Place, query: string, token: vscode.C
 function itemOf(memory: Memory): Item {
   return {
     memory,
-    label: withoutIcons(oneLine(memory.text)),
+    label: withoutIcons(labelOf(memory)),
     detail: withoutIcons(describe(memory)),
     iconPath: iconOf(memory.kind),
     alwaysShow: true,

@@ -109,7 +109,9 @@ export function activeFile(): vscode.TextEditor | undefined {
 
 /** The workspace folder that the user is working in, or their file when no folder is open. */
 export function currentPlace(): Place | undefined {
-  const file = activeFile()?.document.uri;
+  // No editor is active while the focus is in the panel of memories.
+  const editor = activeFile() ?? vscode.window.visibleTextEditors.find(({ document }) => document.uri.scheme === "file");
+  const file = editor?.document.uri;
   const folder = (file && vscode.workspace.getWorkspaceFolder(file)) ?? vscode.workspace.workspaceFolders?.[0];
   const uri = folder?.uri ?? file;
   return uri && { uri: uri.toString() };

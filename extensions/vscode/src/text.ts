@@ -21,9 +21,15 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ");
 }
 
+/** Gives the statement for a list, which does not draw code spans. */
+export function labelOf(memory: Memory): string {
+  return oneLine(memory.text).replace(/`([^`]+)`/g, "$1");
+}
+
 /** Gives the kind, the date and the code, such as "pitfall · 2026-04-30 · db/pool.go OpenPool". */
-export function describe({ kind, time, anchors: [anchor] }: Memory): string {
-  const code = anchor && `${anchor.file} ${anchor.symbol}`.trim();
+export function describe({ kind, time, anchors }: Memory): string {
+  const anchor = anchors.find(({ file, symbol }) => file && symbol) ?? anchors[0];
+  const code = anchor && [anchor.file, anchor.symbol].filter(Boolean).join(" ");
   return [kind, time?.slice(0, 10), code].filter(Boolean).join(" · ");
 }
 

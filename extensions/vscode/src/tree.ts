@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Memory, Place } from "./protocol";
 import { activeFile, currentPlace, type Server } from "./server";
-import { describe, iconOf, oneLine } from "./text";
+import { describe, iconOf, labelOf } from "./text";
 
 /** A memory, with the place that chooses its project. */
 export interface Entry {
@@ -17,10 +17,15 @@ interface Group {
 
 /** The Memories view: those of the current file, then the project's by kind. */
 export class Tree implements vscode.TreeDataProvider<Group | Entry> {
+  /** Each folder's memories, kept so that a change of editor asks only for the file's. */
+  private readonly listed = new Map<string, Promise<Memory[]>>();
+
   constructor(
     private readonly server: Server,
     readonly onDidChangeTreeData: vscode.Event<void>,
-  ) {}
+  ) {
+    server.onDidChange(() => this.listed.clear());
+  }
 
   async getChildren(node?: Group | Entry): Promise<(Group | Entry)[]> {
     if (node) return "children" in node ? node.children : [];
@@ -29,7 +34,7 @@ export class Tree implements vscode.TreeDataProvider<Group | Entry> {
 
     const file = activeFile()?.document.uri.toString();
     const [ofProject, ofFile] = await Promise.all([
-      this.server.call("list", place),
+      this.ofProject(place),
       file ? this.server.call("list", { uri: file, fileOnly: true }) : [],
     ]);
     const group = (id: string, label: string, memories: Memory[]): Group => ({
@@ -58,12 +63,19 @@ export class Tree implements vscode.TreeDataProvider<Group | Entry> {
     }
     const { memory } = node;
     return {
-      label: oneLine(memory.text),
+      label: labelOf(memory),
       tooltip: [memory.text, memory.reason, describe(memory)].filter(Boolean).join("\n\n"),
       iconPath: memory.pinned ? new vscode.ThemeIcon("pinned") : iconOf(memory.kind),
       contextValue: "memory",
       command: { command: "claude-mem.reveal", title: "Show", arguments: [node] },
     };
+  }
+
+  private ofProject(place: Place): Promise<Memory[]> {
+    const memories = this.listed.get(place.uri) ?? this.server.call("list", place);
+    this.listed.set(place.uri, memories);
+    memories.catch(() => this.listed.delete(place.uri));
+    return memories;
   }
 }
 
