@@ -73,6 +73,8 @@ type DigestResult struct {
 	Embedded int         `json:"embedded,omitempty"`
 	// Memories is what a dry run would keep.
 	Memories []*Memory `json:"memories,omitempty"`
+	// Report is set if the project has a report for the next conversation.
+	Report *Report `json:"report,omitempty"`
 
 	newIDs []string
 }
@@ -110,6 +112,9 @@ func (e *Engine) Digest(ctx context.Context, p Project, o DigestOptions) (Digest
 		return d.result, err
 	}
 	err = errors.Join(d.backUp(), d.askModels(ctx), d.countLinks())
+	if err == nil {
+		err = d.finish()
+	}
 	return d.result, err
 }
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"claude-mem/engine/core/brief"
@@ -17,8 +18,6 @@ type RecallOptions struct {
 	Top int
 	// TokenBudget bounds the text. 0 means the setting recall.budget.
 	TokenBudget int
-	// Known is text that the model already has, whose memories are passed over.
-	Known string
 }
 
 // Briefing is text for a model, and the memories in it.
@@ -26,19 +25,59 @@ type Briefing = brief.Briefing
 
 // Recall returns what a conversation should know of a project. Its Text is empty if that is nothing.
 func (e *Engine) Recall(p Project, o RecallOptions) (Briefing, error) {
-	shape := brief.Options{Project: p.Name, Now: e.Now(), Top: o.Top, TokenBudget: cmp.Or(o.TokenBudget, e.Config.RecallBudget), Known: o.Known}
+	budget := cmp.Or(o.TokenBudget, e.Config.RecallBudget, brief.DefaultTokenBudget)
 	if strings.TrimSpace(o.Query) != "" {
 		results, err := e.Search(p, o.Query, SearchOptions{Top: o.Top})
-		return brief.Notes("", MemoriesOf(results), shape), err
+		return brief.Notes("", MemoriesOf(results), brief.Options{Project: p.Name, Now: e.Now(), TokenBudget: budget}), err
 	}
-	// No note is so short that more of one kind than this could fit.
-	const tokensPerMemory = 50
-	memories, partial, err := e.newest(p.view(), memory.Kinds(), 1+cmp.Or(shape.TokenBudget, brief.DefaultTokenBudget)/tokensPerMemory)
+	memories, shape, err := e.forBriefing(p, budget)
 	if err != nil {
 		return Briefing{}, err
 	}
-	shape.Standing, shape.Partial = e.standingNotes(), partial
+	shape.Top = o.Top
 	return brief.Project(memories, shape), nil
+}
+
+// forBriefing gathers what a project's briefing of so many tokens chooses from.
+func (e *Engine) forBriefing(p Project, budget int) (memories []*Memory, shape brief.Options, err error) {
+	// Notes are not so short that more of one kind than this could fit.
+	const tokensPerMemory = 50
+	shape = brief.Options{Project: p.Name, Now: e.Now(), TokenBudget: budget, Standing: e.standingNotes()}
+	err = e.read(scope{view: p.view()}, func(ix *index.Index) error {
+		memories, shape.Partial = e.newest(ix, p.view(), 1+budget/tokensPerMemory)
+		return nil
+	})
+	return memories, shape, err
+}
+
+// AboutCode returns the memories of a file or a symbol, and by id a warning for
+// those whose code has changed. Those that answer the query, if there is one, come first.
+func (e *Engine) AboutCode(p Project, file, symbol, query string) (memories []*Memory, marks map[string]string, err error) {
+	if file, err = p.Relative(file); err != nil {
+		return nil, nil, err
+	}
+	placed, err := e.Why(p, Target{File: file, Symbol: symbol})
+	if err != nil {
+		return nil, nil, err
+	}
+	marks = map[string]string{}
+	for _, note := range placed {
+		if _, listed := marks[note.Memory.ID]; !listed {
+			memories, marks[note.Memory.ID] = append(memories, note.Memory), note.Drift()
+		}
+	}
+	if strings.TrimSpace(query) == "" {
+		return memories, marks, nil
+	}
+	results, err := e.Search(p, query, SearchOptions{})
+	if len(memories) == 0 {
+		return MemoriesOf(results), nil, err
+	}
+	place := func(m *Memory) uint {
+		return uint(slices.IndexFunc(results, func(r Result) bool { return r.ID == m.ID })) // Not found is last.
+	}
+	slices.SortStableFunc(memories, func(a, b *Memory) int { return cmp.Compare(place(a), place(b)) })
+	return memories, marks, err
 }
 
 // MemoriesOf returns the memories of search results, in their order.
@@ -52,16 +91,11 @@ func MemoriesOf(results []Result) []*Memory {
 
 // newest loads the pinned memories and the latest of each kind, so that its cost
 // does not grow with the store. It reports whether it left any unread.
-func (e *Engine) newest(view index.View, kinds []memory.Kind, perKind int) (memories []*Memory, partial bool, err error) {
-	err = e.read(scope{view: view}, func(ix *index.Index) error {
-		keys := ix.Find(view, index.Pinned, 4*perKind)
-		partial = false
-		for _, kind := range kinds {
-			latest := ix.Newest(view, memory.Active, kind, perKind)
-			keys, partial = append(keys, latest...), partial || len(latest) >= perKind
-		}
-		memories = e.loadCurrent(ix, view, keys)
-		return nil
-	})
-	return memories, partial, err
+func (e *Engine) newest(ix *index.Index, view index.View, perKind int) (memories []*Memory, partial bool) {
+	keys := ix.Find(view, index.Pinned, 2*perKind)
+	for _, kind := range memory.Kinds() {
+		latest := ix.Newest(view, memory.Active, kind, perKind)
+		keys, partial = append(keys, latest...), partial || len(latest) >= perKind
+	}
+	return e.loadCurrent(ix, view, keys), partial
 }

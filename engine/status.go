@@ -19,7 +19,7 @@ type Status struct {
 	// LastDigest is when a digest last found something new.
 	LastDigest time.Time `json:"last_digest,omitzero"`
 	AutoDigest bool      `json:"auto_digest"`
-	// Problems name the files that cannot be used, each with its line.
+	// Problems name the files that cannot be used, each with its line, and the hooks that fail.
 	Problems []string `json:"problems"`
 }
 
@@ -57,6 +57,9 @@ func (e *Engine) Status(p Project) (Status, error) {
 		}
 		for _, problem := range ix.Problems(view) {
 			s.Problems = append(s.Problems, problem.Message)
+		}
+		for _, failure := range e.Failures() {
+			s.Problems = append(s.Problems, failure.String())
 		}
 		if _, err := os.Stat(e.vault.Mem()); err != nil && ix.AnyWritten() {
 			s.Problems = append(s.Problems, e.errMemMissing().Error())

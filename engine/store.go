@@ -123,7 +123,10 @@ func (e *Engine) write(fn func(w *writer) error) error {
 			if err := w.begin(); err != nil {
 				return err
 			}
-			return fn(w)
+			if err := fn(w); err != nil {
+				return err
+			}
+			return w.refreshCopies()
 		})
 	})
 }

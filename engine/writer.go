@@ -25,6 +25,8 @@ type writer struct {
 	touched  map[vault.Folder]bool
 	seen     map[seen]bool
 	changed  bool
+	// changedProjects names those whose memories were written.
+	changedProjects map[string]bool
 }
 
 type seen struct {
@@ -48,7 +50,7 @@ func (e *Engine) transact(patience time.Duration, fn func(w *writer) error) erro
 			return index.ErrDamaged
 		}
 	}
-	w := &writer{Engine: e, touched: map[vault.Folder]bool{}, seen: map[seen]bool{}}
+	w := &writer{Engine: e, touched: map[vault.Folder]bool{}, seen: map[seen]bool{}, changedProjects: map[string]bool{}}
 	defer w.batch.Discard()
 	err := e.ix.Write(func() error {
 		e.ix.Mirror(e.vault)
@@ -122,7 +124,9 @@ func (w *writer) flush() error {
 		}
 	}
 	for f := range w.touched {
-		w.changed = true
+		if w.changed = true; !f.Chats {
+			w.changedProjects[f.Project] = true
+		}
 		w.ix.SetModified(f, f.Stat("").Modified)
 	}
 	w.staged = nil

@@ -64,6 +64,9 @@ func (a *app) setConfig(s session) error {
 	if setting.Origin == setting.Env {
 		a.note("It is saved, but %s overrides it here.", setting.Env)
 	}
+	if setting.Key == "auto-digest" && setting.Value == true && !a.frontEnds.Installer.HasHooks(s.Engine) {
+		a.note("No hook is installed, so only an open editor digests by itself. Run `claude-mem install claude-code` to add the hooks.")
+	}
 	return a.print(setting, func() { a.out.line("%s = %s", setting.Key, spell(setting.Value)) })
 }
 

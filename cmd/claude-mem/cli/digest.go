@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ files, folders and zips given. With a PATH, --project NAME puts its chats into t
 				return err
 			}
 			a.hintAfterDigest(s, o, result)
-			if err := a.print(result, func() { a.printDigest(s, o, result) }); err != nil || result.Failed == 0 {
+			if err := a.print(result, func() { a.printDigest(s, o, result); a.printReport(result.Report) }); err != nil || result.Failed == 0 {
 				return err
 			}
 			return errReported
@@ -87,6 +88,17 @@ func (a *app) printModelWork(r engine.DigestResult) {
 	if r.Embedded > 0 {
 		a.out.line("Embedded %s.", engine.Count(r.Embedded, "memory"))
 	}
+}
+
+func (a *app) printReport(r *engine.Report) {
+	if r == nil {
+		return
+	}
+	place := r.Path
+	if r.Via != r.Path {
+		place += ", which " + filepath.Base(r.Via) + " imports"
+	}
+	a.out.line("The report for the next conversation is in %s.", place)
 }
 
 func (a *app) printProjectCounts(counts map[string]int) {

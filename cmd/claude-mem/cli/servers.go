@@ -11,7 +11,9 @@ import (
 
 // FrontEnds are the other front ends. Main passes them in, since none imports another.
 type FrontEnds struct {
-	LSP Server
+	LSP, MCP  Server
+	Hook      func(args []string, stdin io.Reader, stdout, stderr io.Writer)
+	Installer Installer
 }
 
 // Server serves one client until it leaves.
@@ -46,4 +48,28 @@ func (a *app) lsp() *cobra.Command {
 	}
 	command.Flags().Bool("stdio", true, "use standard input and output, which is the only transport")
 	return command
+}
+
+func (a *app) mcp() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Run the MCP server",
+		Long: `Runs the MCP server on standard input and output. Claude starts it. With no arguments
+and a pipe on standard input, claude-mem does the same.`,
+		Example: "  claude mcp add claude-mem -- claude-mem",
+		Args:    cobra.NoArgs,
+		RunE:    a.serve(a.frontEnds.MCP),
+	}
+}
+
+func (a *app) hook() *cobra.Command {
+	return &cobra.Command{
+		Use:     "hook",
+		Short:   "Answer an event of Claude Code",
+		Long:    "Reads one event as JSON on standard input, and always exits with 0. Claude Code runs it after `install claude-code`.",
+		Example: `  echo '{"hook_event_name": "SessionStart"}' | claude-mem hook`,
+		Run: func(command *cobra.Command, args []string) {
+			a.frontEnds.Hook(args, a.stdin, command.OutOrStdout(), command.ErrOrStderr())
+		},
+	}
 }

@@ -15,7 +15,7 @@ import (
 
 // Targets lists what can be installed. A new one is a row here.
 func Targets() []Target {
-	return []Target{visualStudioCode(), neovim()}
+	return []Target{claudeCode(), claudeDesktop(), visualStudioCode(), neovim()}
 }
 
 // Target is a program that claude-mem can be connected to.
@@ -32,13 +32,7 @@ type Target struct {
 }
 
 // Step is one change.
-type Step struct {
-	// Path is the file or folder that changes.
-	Path string `json:"path"`
-	// Change says how, such as "add the MCP server claude-mem".
-	Change string       `json:"change"`
-	Apply  func() error `json:"-"`
-}
+type Step = engine.Step
 
 // Machine is where claude-mem is being installed.
 type Machine struct {
@@ -85,4 +79,35 @@ func Find(name string) (Target, error) {
 		}
 	}
 	return Target{}, engine.Usagef("unknown target %q: use one of %s", name, strings.Join(Names(), ", "))
+}
+
+// Plan returns what installing a target, or uninstalling it, still has to change.
+func Plan(e *engine.Engine, name string, uninstall bool) (engine.Plan, error) {
+	target, err := Find(name)
+	if err != nil {
+		return engine.Plan{}, err
+	}
+	m, err := ThisMachine(e)
+	if err != nil {
+		return engine.Plan{}, err
+	}
+	plan := target.Install
+	if uninstall {
+		plan = target.Uninstall
+	}
+	steps, err := plan(m)
+	return engine.Plan{Target: target.Name, Steps: steps, Afterwards: target.Afterwards}, err
+}
+
+// Checks checks that the MCP server answers, and every target.
+func Checks(ctx context.Context, e *engine.Engine) ([]engine.Check, error) {
+	m, err := ThisMachine(e)
+	if err != nil {
+		return nil, err
+	}
+	checks := []engine.Check{checkHandshake(ctx, m)}
+	for _, t := range Targets() {
+		checks = append(checks, t.Check(ctx, m)...)
+	}
+	return checks, nil
 }

@@ -28,8 +28,6 @@ type Options struct {
 	Top int
 	// Standing is the user's own text, which opens a project's briefing.
 	Standing string
-	// Known is text that the model already has. The memories in it are passed over.
-	Known string
 	// Partial says that the project has more memories than were given.
 	Partial bool
 	// Marks holds, by id, a warning to put after a memory.
@@ -42,6 +40,8 @@ type Briefing struct {
 	Text    string `json:"text"`
 	// Memories are those that the text holds, in its order.
 	Memories []*memory.Memory `json:"memories"`
+	// HasStanding is set if the text opens with the user's standing notes.
+	HasStanding bool `json:"has_standing"`
 	// LeftOut counts the given memories that did not fit.
 	LeftOut int `json:"left_out"`
 	Tokens  int `json:"tokens"`
@@ -56,13 +56,13 @@ const (
 // Project is the briefing that opens a conversation: the standing notes, then the
 // pinned memories, conventions, recent decisions and open work.
 func Project(memories []*memory.Memory, o Options) Briefing {
-	return compose(arrange(o.unknown(memories), o.Now), "", o)
+	return compose(arrange(memories, o), "", o)
 }
 
 // Notes gives memories in the order given, after a line that says why they are here.
 func Notes(lead string, memories []*memory.Memory, o Options) Briefing {
 	o.Standing = ""
-	return compose([]section{{share: 1, memories: o.unknown(memories)}}, lead, o)
+	return compose([]section{{share: 1, memories: memories}}, lead, o)
 }
 
 // Wrap marks any other text as claude-mem's own, so that it is never digested.
@@ -70,12 +70,10 @@ func Wrap(project, body string) string {
 	return opening(project) + Defuse(strings.TrimRight(body, "\n")) + "\n" + closing
 }
 
-func (o Options) unknown(memories []*memory.Memory) []*memory.Memory {
-	if o.Known == "" {
-		return memories
-	}
-	known := plain(o.Known)
-	return slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool { return isKnown(m, known) })
+// HeldBy returns the memories whose statement a text holds.
+func HeldBy(text string, memories []*memory.Memory) []*memory.Memory {
+	known := plain(text)
+	return slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool { return !isKnown(m, known) })
 }
 
 func compose(sections []section, lead string, o Options) Briefing {
@@ -86,7 +84,7 @@ func compose(sections []section, lead string, o Options) Briefing {
 	left := cmp.Or(o.TokenBudget, DefaultTokenBudget) - Tokens(opening(o.Project)+caution+lead+closing) - remarkTokens
 	room := left
 	if slices.ContainsFunc(sections, func(s section) bool { return len(s.memories) > 0 }) {
-		room = left * 2 / 3
+		room = StandingTokens(left)
 	}
 	standing := cutStanding(o.Standing, room)
 	fill(sections, left-Tokens(standing), cmp.Or(o.Top, math.MaxInt), o)
@@ -99,6 +97,7 @@ func compose(sections []section, lead string, o Options) Briefing {
 		}
 	}
 	body := standing
+	b.HasStanding = standing != ""
 	if notes.Len() > 0 {
 		body += caution + lead + notes.String()
 	}
@@ -147,6 +146,9 @@ func fill(sections []section, tokens, top int, o Options) {
 
 // MaxStandingLines is how much of the standing notes a briefing holds.
 const MaxStandingLines = 200
+
+// StandingTokens is the share of a budget that the standing notes may take beside memories.
+func StandingTokens(budget int) int { return budget * 2 / 3 }
 
 // cutStanding keeps the whole lines of the user's notes that fit.
 func cutStanding(standing string, tokens int) string {

@@ -108,6 +108,6 @@ func plain(s string) string {
 
 // isKnown reports whether plain text holds a memory's statement.
 func isKnown(m *memory.Memory, known string) bool {
-	words := plain(m.Text)
+	words := plain(Clip(m.Text, statementTokens))
 	return strings.TrimSpace(words) != "" && strings.Contains(known, words)
 }

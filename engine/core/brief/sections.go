@@ -35,46 +35,57 @@ func (s *section) heading() string {
 }
 
 // arrange sorts the memories that hold today into a briefing's sections.
-func arrange(memories []*memory.Memory, now time.Time) []section {
+func arrange(memories []*memory.Memory, o Options) []section {
+	const pinned, everywhere, conventions = 0, 1, 2
 	sections := []section{
-		{title: "Pinned", share: math.MaxInt},
-		{title: "Conventions", share: 3, kinds: []memory.Kind{memory.Convention, memory.Preference}},
+		pinned:      {title: "Pinned", share: math.MaxInt},
+		everywhere:  {title: "In every project", share: 3},
+		conventions: {title: "Conventions", share: 3, kinds: []memory.Kind{memory.Convention, memory.Preference}},
 		{title: "Recent decisions", share: 3, kinds: []memory.Kind{memory.Decision, memory.Architecture}},
 		{title: "Open work", share: 2, kinds: []memory.Kind{memory.Todo, memory.Risk}},
 		// Pitfalls also come up with their files, so they get the least room here.
 		{title: "Pitfalls", share: 1, kinds: []memory.Kind{memory.Pitfall}},
 	}
-	for _, m := range Timely(memories, now) {
+	for _, m := range timely(memories, o.Now) {
 		i := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.kinds, m.Kind) })
 		if m.Pinned {
-			i = 0
+			i = pinned
+		} else if o.Project != "" && m.Project != "" && m.Project != o.Project {
+			i = everywhere
 		}
 		if i >= 0 {
 			sections[i].memories = append(sections[i].memories, m)
 		}
 	}
-	// A convention does not age, so one that was stated on purpose goes before one that digest inferred.
-	slices.SortStableFunc(sections[1].memories, func(a, b *memory.Memory) int { return inferred(a) - inferred(b) })
+	deliberateFirst(sections[conventions].memories)
 	return sections
 }
 
-func inferred(m *memory.Memory) int {
-	if m.Origin == memory.FromDigest && !m.Reviewed && !m.Protected() {
-		return 1
+// deliberateFirst orders memories that do not age: the pinned ones, then those
+// that were stated on purpose, then those that digest inferred.
+func deliberateFirst(memories []*memory.Memory) {
+	place := func(m *memory.Memory) int {
+		switch {
+		case m.Pinned:
+			return 0
+		case m.Origin != memory.FromDigest || m.Reviewed || m.Protected():
+			return 1
+		}
+		return 2
 	}
-	return 0
+	slices.SortStableFunc(memories, func(a, b *memory.Memory) int { return place(a) - place(b) })
 }
 
-// Timely returns the current memories without the to-dos that have gone quiet,
+// timely returns the current memories without the to-dos that have gone quiet,
 // the one last stated first.
-func Timely(memories []*memory.Memory, now time.Time) []*memory.Memory {
-	timely := slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool {
+func timely(memories []*memory.Memory, now time.Time) []*memory.Memory {
+	kept := slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool {
 		return !m.Current() || m.Kind == memory.Todo && !m.Pinned && now.Sub(lastStated(m)) > quietTodo
 	})
-	slices.SortFunc(timely, func(a, b *memory.Memory) int {
+	slices.SortFunc(kept, func(a, b *memory.Memory) int {
 		return cmp.Or(lastStated(b).Compare(lastStated(a)), strings.Compare(a.ID, b.ID))
 	})
-	return timely
+	return kept
 }
 
 func lastStated(m *memory.Memory) time.Time {
