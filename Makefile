@@ -7,7 +7,7 @@ PACKAGES ?= ./...
 RELEASE_FLAGS ?= -trimpath
 
 export CGO_ENABLED := 0
-TOOLS := $(CURDIR)/.tools/bin
+TOOLS := '$(CURDIR)'/.tools/bin
 BINARY := bin/claude-mem$(shell go env GOEXE)
 BUILD_FLAGS = -tags '$(TAGS)' -ldflags '-s -w -X claude-mem/engine.Version=$(VERSION)'
 
@@ -59,7 +59,9 @@ lint-go: $(ASSETS) tool-golangci-lint
 lint-js: $(ASSETS) tool-node
 	$(TOOLS)/eslint --config .ci/eslint.config.mjs --max-warnings 0 .
 
+# Modules are fetched here because the tests' cleared environment knows no proxy.
 tools: tool-node tool-vsce tool-claude tool-inspector tool-nvim tool-code-server tool-chromium tool-postgres tool-llama
+	go mod download
 
 tool-%:
 	@.ci/tools $*

@@ -31,4 +31,4 @@ lint-nvim: tool-lua tool-nvim
 	cd extensions/nvim && $(TOOLS)/stylua --check . && $(TOOLS)/selene --quiet .
 	VIMRUNTIME="$$(dirname "$$(readlink $(TOOLS)/nvim)")/../share/nvim/runtime" \
 		"$$(readlink $(TOOLS)/lua-language-server)" --check extensions/nvim --checklevel=Warning \
-		--logpath=$(CURDIR)/.tools/luals --metapath=$(CURDIR)/.tools/luals
+		--logpath=$(TOOLS)/../luals --metapath=$(TOOLS)/../luals

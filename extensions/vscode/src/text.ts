@@ -3,18 +3,22 @@
 import * as vscode from "vscode";
 import type { Memory } from "./protocol";
 
-const icons: Record<string, string> = {
-  decision: "law",
-  architecture: "layers",
-  pitfall: "bug",
-  convention: "symbol-ruler",
-  preference: "account",
-  todo: "tasklist",
-  risk: "warning",
+const kinds: Record<string, { heading: string; icon: string }> = {
+  decision: { heading: "Decisions", icon: "law" },
+  architecture: { heading: "Architecture", icon: "layers" },
+  pitfall: { heading: "Pitfalls", icon: "bug" },
+  convention: { heading: "Conventions", icon: "symbol-ruler" },
+  preference: { heading: "Preferences", icon: "account" },
+  todo: { heading: "To-dos", icon: "tasklist" },
+  risk: { heading: "Risks", icon: "warning" },
 };
 
 export function iconOf(kind: string): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(icons[kind] ?? "bookmark");
+  return new vscode.ThemeIcon(kinds[kind]?.icon ?? "bookmark");
+}
+
+export function headingOf(kind: string): string {
+  return kinds[kind]?.heading ?? kind;
 }
 
 export function oneLine(text: string): string {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Memory, Place } from "./protocol";
 import { activeFile, currentPlace, type Server } from "./server";
-import { describe, iconOf, labelOf } from "./text";
+import { describe, headingOf, iconOf, labelOf } from "./text";
 
 /** A memory, with the place that chooses its project. */
 export interface Entry {
@@ -45,7 +45,7 @@ export class Tree implements vscode.TreeDataProvider<Group | Entry> {
     const kinds = [...new Set(ofProject.map((memory) => memory.kind))].sort();
     return [
       group("file", "This file", ofFile),
-      ...kinds.map((kind) => group(kind, capitalise(kind), ofProject.filter((memory) => memory.kind === kind))),
+      ...kinds.map((kind) => group(kind, headingOf(kind), ofProject.filter((memory) => memory.kind === kind))),
     ].filter(({ children }) => children.length > 0);
   }
 
@@ -77,8 +77,4 @@ export class Tree implements vscode.TreeDataProvider<Group | Entry> {
     memories.catch(() => this.listed.delete(place.uri));
     return memories;
   }
-}
-
-function capitalise(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }
