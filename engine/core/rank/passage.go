@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,6 +17,9 @@ const (
 	// passageBits is the part of a passage's key that numbers it within its chat.
 	passageBits = 20
 )
+
+// MaxPassageTerms is more than the distinct terms of any passage.
+const MaxPassageTerms = 1024
 
 // PrefixBytes is the length of a prefix that finds what a typo meant.
 const PrefixBytes = len(inStatement) + typoRootBytes
@@ -45,7 +49,7 @@ type ChatSource interface {
 	Postings
 	// Chat describes a chat. One that may not be shown has no ID.
 	Chat(chatKey int64) (ChatInfo, error)
-	// Read returns the chat itself, or nil if it is gone.
+	// Read returns the chat, or just its prose, or nil if it is gone.
 	Read(c ChatInfo) *transcript.Chat
 }
 
@@ -83,7 +87,8 @@ func Passages(c *transcript.Chat) []Passage {
 	}
 	start, _ := c.Span()
 	// A title that was taken from the first prompt would count its words twice.
-	if len(c.Messages) == 0 || !strings.HasPrefix(c.Messages[0].Text, strings.TrimRight(c.Title, ".…")) {
+	first := slices.IndexFunc(c.Messages, transcript.Message.IsProse)
+	if first < 0 || !strings.HasPrefix(c.Messages[first].Text, strings.TrimRight(c.Title, ".…")) {
 		add(c.Title, start)
 	}
 	for _, m := range c.Messages {

@@ -118,6 +118,10 @@ func (q *query) addRelated() {
 		}
 	}
 	for line := range strings.Lines(synonyms) {
+		// Most lines are passed over without being stemmed, as a stem starts as its word does.
+		if !slices.ContainsFunc(q.concepts, func(c concept) bool { return strings.Contains(line, c.term[:max(len(c.term)-2, min(len(c.term), 2))]) }) {
+			continue
+		}
 		group := text.Terms(line)
 		for at, c := range q.concepts {
 			if c.shape != text.Character && slices.Contains(group, c.term) {

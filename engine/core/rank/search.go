@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"claude-mem/engine/core/memory"
-	"claude-mem/engine/core/reconcile"
 )
 
 const (
@@ -188,31 +187,3 @@ func (q *query) result(m *memory.Memory, r reading, replaced bool, o Options) Re
 	return Result{Memory: m, Scoring: s, reading: r}
 }
 
-// Merge orders results, also those of several searches, and keeps the best
-// o.Top of them of which no two say the same thing.
-func Merge(results []Result, o Options) []Result {
-	slices.SortFunc(results, func(a, b Result) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID))
-	})
-	kept := []Result{}
-	var said []*reconcile.Statement
-	for _, r := range results {
-		if len(kept) == o.top() {
-			break
-		}
-		statement := reconcile.Prepare(r.Memory)
-		repeats := false
-		for i, earlier := range kept {
-			edge, related := reconcile.Compare(said[i], statement)
-			repeats = repeats || earlier.ID == r.ID ||
-				related && edge.Relation == reconcile.Restates && edge.Similarity >= sameSimilarity && earlier.Status == r.Status
-		}
-		if !o.Explain {
-			r.Parts = nil
-		}
-		if !repeats {
-			kept, said = append(kept, r), append(said, statement)
-		}
-	}
-	return kept
-}

@@ -58,7 +58,8 @@ func Terms(s string) []string {
 
 // Scan calls emit for each token of s, without allocating for each.
 func Scan(s string, emit func(Token)) {
-	sc := scanner{emit: emit, term: make([]byte, 0, maxTermBytes+utf8.UTFMax)}
+	sc := scanners.Get().(*scanner)
+	sc.emit, sc.term = emit, sc.buffer[:0]
 	for i := 0; i < len(s); {
 		if c := s[i]; c < utf8.RuneSelf && !isAlphanumeric(c) {
 			i++
@@ -66,11 +67,16 @@ func Scan(s string, emit func(Token)) {
 		}
 		i = sc.next(s, i)
 	}
+	sc.emit = nil
+	scanners.Put(sc)
 }
 
 type scanner struct {
 	emit func(Token)
-	term []byte
+	// term lies in buffer.
+	term   []byte
+	buffer [maxTermBytes + utf8.UTFMax]byte
+	stems  stems
 }
 
 // next reads whatever starts at s[start], and returns where it ends.
@@ -213,20 +219,6 @@ func startsPart(name string, start, i int) bool {
 	// "HTTPServer" has two parts, and "URLs" one.
 	plural := i+1 < len(name) && name[i+1] == 's' && (i+2 == len(name) || !isLower(name[i+2]))
 	return i+1 < len(name) && isLower(name[i+1]) && !plural
-}
-
-func (sc *scanner) word(word string, offset int) {
-	if !sc.lower(word) {
-		return
-	}
-	switch base := baseForm(sc.term); base {
-	case stopWord:
-		return
-	case "":
-	default:
-		sc.term = append(sc.term[:0], base...)
-	}
-	sc.emit(Token{Term: stem(sc.term), Offset: offset})
 }
 
 // lower puts word into sc.term in lower case, and reports whether it can be a term.

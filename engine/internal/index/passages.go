@@ -17,8 +17,9 @@ import (
 // one of the whole term in its lower half.
 type hashedTerm uint64
 
-// hashLetters is how many letters, of five bits each, spell either half.
-const hashLetters = 5
+// hashLetters is how many bytes spell either half. FTS5 takes any byte above
+// ASCII for a letter, so each holds seven bits; shorter terms are quicker to index.
+const hashLetters = 3
 
 func hashTerm(term []byte) hashedTerm {
 	head, whole := uint32(2166136261), uint32(2166136261)
@@ -35,7 +36,7 @@ func (h hashedTerm) appendTo(spelled []byte, salt uint32) []byte {
 	for _, half := range [2]uint32{uint32(h>>32) ^ salt, uint32(h)} {
 		half *= 2654435761 // The upper bits of the product depend on all of the half.
 		for range hashLetters {
-			spelled, half = append(spelled, "0123456789abcdefghijklmnopqrstuv"[half>>27]), half<<5
+			spelled, half = append(spelled, 0x80|byte(half>>25)), half<<7
 		}
 	}
 	return spelled
@@ -51,16 +52,27 @@ func spellAll(terms []hashedTerm, project string) string {
 	return string(spelled)
 }
 
-// chatTerms holds the distinct terms of each passage, in rising order.
+// chatTerms holds the distinct terms of each passage, as they first come in it.
 type chatTerms [][]hashedTerm
 
 func prepareChatTerms(c *transcript.Chat) (passages chatTerms) {
+	// seen is a hash set with room for twice the terms that a passage can have.
+	var seen [2 * rank.MaxPassageTerms]hashedTerm
 	var terms []hashedTerm
 	for _, p := range rank.Passages(c) {
+		clear(seen[:])
 		terms = terms[:0]
-		rank.PassageTerms(p, func(term []byte) { terms = append(terms, hashTerm(term)) })
-		slices.Sort(terms)
-		passages = append(passages, slices.Clone(slices.Compact(terms)))
+		rank.PassageTerms(p, func(term []byte) {
+			h := hashTerm(term)
+			slot := int(uint32(h) % uint32(len(seen)))
+			for seen[slot] != 0 && seen[slot] != h {
+				slot = (slot + 1) % len(seen)
+			}
+			if seen[slot] == 0 && len(terms) < rank.MaxPassageTerms {
+				seen[slot], terms = h, append(terms, h)
+			}
+		})
+		passages = append(passages, slices.Clone(terms))
 	}
 	return passages
 }
@@ -105,11 +117,11 @@ func (ix *Index) replacePassage(key int64, project string, old, terms []hashedTe
 	}
 	added := terms
 	if old != nil {
-		added = slices.DeleteFunc(slices.Clone(terms), func(h hashedTerm) bool { _, had := slices.BinarySearch(old, h); return had })
 		// A secure delete rewrites a page for each term, so a passage that only grew just gets its new ones.
-		if len(terms) != len(old)+len(added) {
+		if len(terms) > len(old) && slices.Equal(old, terms[:len(old)]) {
+			added = terms[len(old):]
+		} else {
 			ix.exec("INSERT INTO passage_terms(passage_terms, rowid, terms) VALUES('delete', ?, ?)", key, spellAll(old, project))
-			added = terms
 		}
 		ix.exec("DELETE FROM passages WHERE key = ?", key)
 	}
@@ -170,6 +182,6 @@ func (s chatSource) Chat(talk int64) (rank.ChatInfo, error) {
 
 // Read implements rank.ChatSource.
 func (chatSource) Read(c rank.ChatInfo) *transcript.Chat {
-	chat, _ := vault.ReadChat(c.Path) // A file that changed is noticed, and reported, by the check of what was loaded.
+	chat, _ := vault.ReadProse(c.Path) // A file that changed is noticed, and reported, by the check of what was loaded.
 	return chat
 }

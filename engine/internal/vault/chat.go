@@ -79,12 +79,17 @@ func writeComment(out *bytes.Buffer, value any) {
 var ErrNewerChat = errors.New("the chat was saved by a newer claude-mem: upgrade to read it")
 
 // ReadChat reads a saved chat. An error starts with the file's path and line.
-func ReadChat(path string) (*transcript.Chat, error) {
+func ReadChat(path string) (*transcript.Chat, error) { return readChat(path, true) }
+
+// ReadProse is a quicker ReadChat that leaves out the edits.
+func ReadProse(path string) (*transcript.Chat, error) { return readChat(path, false) }
+
+func readChat(path string, edits bool) (*transcript.Chat, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	c, err := DecodeChat(string(data))
+	c, err := decodeChat(string(data), edits)
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
@@ -92,25 +97,35 @@ func ReadChat(path string) (*transcript.Chat, error) {
 }
 
 // DecodeChat is the inverse of EncodeChat. An error starts with a line number.
-func DecodeChat(text string) (*transcript.Chat, error) {
-	blocks := strings.Split("\n"+strings.TrimPrefix(text, "\uFEFF"), "\n"+commentOpen)
-	if len(blocks) < 2 {
+func DecodeChat(text string) (*transcript.Chat, error) { return decodeChat(text, true) }
+
+func decodeChat(text string, edits bool) (*transcript.Chat, error) {
+	blocks := strings.Split(strings.TrimPrefix(text, "\uFEFF"), "\n"+commentOpen)
+	if first, opens := strings.CutPrefix(blocks[0], commentOpen); opens {
+		blocks[0] = first
+	} else if blocks = blocks[1:]; len(blocks) == 0 {
 		return nil, errors.New("1: this is not a saved chat: move it out of this folder")
 	}
-	c, line := &transcript.Chat{}, 1
-	for i, block := range blocks[1:] {
+	var (
+		c      = &transcript.Chat{}
+		header chatHeader
+		m      transcript.Message
+		record []byte
+	)
+	for i, block := range blocks {
 		comment, body, _ := strings.Cut(block, "\n")
-		record := []byte("{" + strings.TrimSuffix(strings.TrimSpace(comment), "-->"))
-		var header chatHeader
-		var m transcript.Message
+		if !edits && i > 0 && strings.Contains(comment, `"role":"edit"`) {
+			continue
+		}
+		record, m = append(append(record[:0], '{'), strings.TrimSuffix(strings.TrimSpace(comment), "-->")...), transcript.Message{}
 		var target any = &m
 		if i == 0 {
 			target = &header
 		}
 		if err := json.Unmarshal(record, target); err != nil {
+			line := 1 + i + strings.Count(strings.Join(blocks[:i], ""), "\n")
 			return nil, fmt.Errorf("%d: the comment is damaged (%w): delete the file and run `claude-mem digest --rebuild`", line, err)
 		}
-		line += 1 + strings.Count(block, "\n")
 		if header.Format > chatFormat {
 			return nil, fmt.Errorf("1: %w", ErrNewerChat)
 		}
@@ -118,7 +133,7 @@ func DecodeChat(text string) (*transcript.Chat, error) {
 			*c = transcript.Chat{ID: header.ID, Title: header.Title, Format: header.Source, Dir: header.Dir, Web: header.Web}
 			continue
 		}
-		if i == len(blocks)-2 {
+		if i == len(blocks)-1 {
 			body = strings.TrimSuffix(body, "\n")
 		}
 		if m.IsProse() {
