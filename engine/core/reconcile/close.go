@@ -19,7 +19,7 @@ func closes(open, newer *Statement) bool {
 	if wanted.words() < minTask || wanted.beyond(newer.claim)*wordsPerMiss > wanted.words() {
 		return false
 	}
-	if !newer.says(did, change, move, replace, drop) || newer.says(hedge, todo) || newer.memory.Kind == memory.Risk {
+	if !newer.says(did, change, move, replace, drop) || newer.says(hedge, todo, will) || newer.memory.Kind == memory.Risk {
 		return false
 	}
 	// A task is often worded as a lack ("there is no retry yet"), so what it denies
@@ -41,16 +41,10 @@ func closes(open, newer *Statement) bool {
 // taskOf returns the clauses of a to-do that say what to do, without those that
 // describe how things stand. If they name too little, the whole claim is the task.
 func taskOf(claim []token) (task []token) {
-	for start := 0; start < len(claim); {
-		end := start + 1
-		for end < len(claim) && claim[end].clause == claim[start].clause {
-			end++
-		}
-		clause := claim[start:end]
-		if hasCue(clause, todo, did, move, replace) || hasCue(clause, drop) && !hasCue(clause, copula) || len(task) > 0 && hasCue(clause[:min(2, len(clause))], and) {
+	for _, clause := range clauses(claim) {
+		if hasCue(clause, todo, will, did, move, replace) || hasCue(clause, drop) && !hasCue(clause, copula) || len(task) > 0 && hasCue(clause[:min(2, len(clause))], and) {
 			task = append(task, clause...)
 		}
-		start = end
 	}
 	if !slices.ContainsFunc(task, isMatter) || collect(task, func(t token) bool { return t.cue != light }).words() < minTask {
 		return claim

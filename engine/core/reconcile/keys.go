@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxKeys = 10
+	maxKeys = 11
 	// pairKeys is how many pairs of neighbouring terms become keys, out of the
 	// first openingWords of the claim, where the matter is named.
 	pairKeys     = 4
@@ -31,6 +31,9 @@ func (s *Statement) Keys() []string {
 	// Restatements are likely to share the terms that come first in a fixed random order.
 	add('w', sketch(s.claim, 0))
 	add('w', sketch(s.all, 1))
+	if s.gist != nil && s.gist.subject.words() <= shortClaim+2 {
+		add('g', sketch(s.gist.topic(), 0))
+	}
 	claim := s.claimTokens()
 	if s.matter.words() <= shortClaim || s.announcesChange() {
 		if family := s.tool().family; family != 0 {

@@ -3,6 +3,7 @@ package reconcile_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -114,7 +115,7 @@ func extracted(c *transcript.Chat) []memory.Memory {
 	return extract.Memories(c, extract.Options{MinScore: extract.DefaultMinScore, PreserveReasoning: true})
 }
 
-var pairSets = []string{"testdata/pairs-1.txt", "testdata/pairs-2.txt", "testdata/pairs-3.txt", "testdata/pairs-4.txt", "testdata/pairs-5.txt"}
+var pairSets, _ = filepath.Glob("testdata/pairs-*.txt")
 
 func TestPairsOfStatements(t *testing.T) {
 	for _, path := range pairSets {

@@ -168,6 +168,10 @@ func swapsRoles(a, b *Statement) bool {
 			if last[1].index > first[1].index || first[0].token.inReason != last[0].token.inReason || first[1].token.inReason != last[1].token.inReason {
 				continue
 			}
+			// "For tests we use Jest" only moves the choice to the end.
+			if (first[0].token.role == stated) != (last[0].token.role == stated) && first[0].token.role == first[1].token.role && last[0].token.role == last[1].token.role {
+				continue
+			}
 			if class := first[0].token.class; class != word && class == last[0].token.class {
 				return true
 			}

@@ -142,7 +142,9 @@ func assignDenials(clause []token) {
 		for j := 1; j < len(rest) && t.cue != formerly; j++ {
 			// "Dropped X in favour of Y" and "不用 X 改用 Y" turn without a comma,
 			// and "removed X from Y" does not deny Y.
-			turns := rest[j].cue == use || rest[j].cue == move || t.cue == drop && rest[j].cue == from
+			// But "不要把 X 换成 Y" and "不要从 X 换成 Y" forbid the move.
+			moves := rest[j].cue == move && (t.cue != not || rest[0].cue != filler && !hasCue(rest[:j], from))
+			turns := rest[j].cue == use || moves || t.cue == drop && rest[j].cue == from
 			if last := rest[j-1]; turns && (last.class == name || t.cue == drop && last.class == word && last.cue == content) {
 				rest = rest[:j]
 			}

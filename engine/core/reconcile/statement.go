@@ -32,7 +32,10 @@ type Statement struct {
 	wanted  set
 	finding bool
 	// cues has a bit for each cue in the claim.
-	cues uint32
+	cues uint64
+	// gist is the clause that sets a value, read by itself. It is nil if there is none.
+	gist       *Statement
+	gistClause uint16
 }
 
 // denial is something that a claim turns down or says is not so.
@@ -47,7 +50,11 @@ type denial struct {
 }
 
 // Prepare reads a memory once, for any number of comparisons.
-func Prepare(m *memory.Memory) *Statement { return newStatement(m, tokenize(m.Text)) }
+func Prepare(m *memory.Memory) *Statement {
+	s := newStatement(m, tokenize(m.Text))
+	s.findGist()
+	return s
+}
 
 func newStatement(m *memory.Memory, tokens []token) *Statement {
 	parse(tokens)
@@ -85,7 +92,7 @@ func (s *Statement) claimTokens() []token {
 // withoutRemarks cuts a claim after the clause of its first value, unless the
 // next clause restricts it, as "for admins" does.
 func withoutRemarks(claim []token) []token {
-	value := slices.IndexFunc(claim, func(t token) bool { return !t.isDenied() && (t.class == number || t.role == chosen) })
+	value := slices.IndexFunc(claim, isValue)
 	for i := value + 1; value >= 0 && i+1 < len(claim); i++ {
 		if hasCue(claim[i:i+1], pause, therefore, stop) && claim[i+1].cue != preposition && slices.ContainsFunc(claim[:i], isMatter) {
 			return claim[:i]

@@ -22,7 +22,10 @@ const maxLost = 3
 
 // supersedes says how sure it is that newer changes what older says, or 0.
 func supersedes(older, newer *Statement) float64 {
-	if newer.says(hedge, todo) || older.says(hedge) || older.claim.shared(newer.claim) == 0 && !areRivals(older, newer) {
+	if newer.says(hedge, todo) || older.says(hedge) || older.claim.shared(newer.all) == 0 && !areRivals(older, newer) {
+		return 0
+	}
+	if newer.says(once) && !newer.says(change, move, replace) || newer.says(provided) && !older.says(provided) || newer.staysWith(older) {
 		return 0
 	}
 	// Within one chat a thing is said many times in many ways, and a change of mind
@@ -34,7 +37,25 @@ func supersedes(older, newer *Statement) float64 {
 	if !older.aspects.within(newer.all) && !newer.aspects.within(older.all) {
 		return 0
 	}
-	return max(givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer))
+	return max(givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer), changesGist(older, newer))
+}
+
+// staysWith reports whether a statement refuses a change, or ends by choosing what other chose.
+func (s *Statement) staysWith(other *Statement) bool {
+	refuses, lastChosen := false, term(0)
+	for _, t := range s.tokens {
+		switch {
+		case t.cue == not:
+			refuses = true
+		case t.role == chosen && t.class == name:
+			lastChosen = t.term
+		case t.role == stated:
+			refuses = false
+		case refuses && t.role == negated && !t.inReason && (t.cue == move || t.cue == replace || t.cue == drop):
+			return true
+		}
+	}
+	return s.says(move, replace) && len(s.numbers) == 0 && len(other.choice) == 1 && other.choice[0] == lastChosen
 }
 
 func isSameChat(a, b *memory.Memory) bool {
@@ -112,7 +133,7 @@ func hasChoiceOf(s, other *Statement) bool {
 		choice = choice.without(d.terms)
 	}
 	held := choice.without(choice.without(s.affirmed))
-	return len(held) > 0 && (len(held) == len(choice) || held.shared(other.exact) > 0)
+	return len(held) > 0 && (len(held) == len(choice) || held.shared(other.exact) > 0 && held.shared(s.exact)+held.shared(s.choice) > 0)
 }
 
 // weight is how much a denial says. A name says much more than a word.

@@ -26,6 +26,7 @@ type token struct {
 	class             class
 	cue               cue
 	dimension, family uint8
+	scope             bool
 	// The rest is filled in when the sentence is parsed.
 	role     role
 	inReason bool
@@ -54,6 +55,7 @@ func tokenize(s string) []token {
 			t.punctuation(r, s[i:])
 		}
 	}
+	dropEcho(t.tokens)
 	return t.tokens
 }
 
@@ -128,12 +130,16 @@ func (t *tokenizer) han(start int) (end int) {
 	if phrase == "避免" && t.last().cue == pause {
 		e.cue = because
 	}
+	// After a word it is "after that", and only at the start of a clause "later".
+	if phrase == "之后" && t.last().class != nothing {
+		e.cue = filler
+	}
 	if e.meaning != "" || e.cue != content && e.cue != light && e.cue != places && e.cue != label {
 		t.known(phrase, e)
 		return end
 	}
 	for _, character := range phrase {
-		t.tokens = append(t.tokens, token{term: newTerm(string(character)), class: word, cue: e.cue})
+		t.tokens = append(t.tokens, token{term: newTerm(string(character)), class: word, cue: e.cue, scope: e.scope})
 	}
 	return end
 }

@@ -116,6 +116,8 @@ func (t *tokenizer) word(plain string) {
 		t.mark(because)
 	case plain == "off" && t.recently(move):
 		t.mark(from)
+	case plain == "cut" && !t.recently(copula):
+		t.mark(move)
 	case plain == "over" && t.recently(use):
 		t.mark(instead)
 	default:
@@ -133,6 +135,8 @@ func (t *tokenizer) known(plain string, e entry) {
 	case e.dimension != 0 && t.last().class == number:
 		t.tokens[len(t.tokens)-1].dimension = e.dimension
 		t.tokens = append(t.tokens, token{term: newTerm(e.meaning), class: unit})
+	case e.cue == provided:
+		t.mark(provided, preposition)
 	case e.cue == disable:
 		t.mark(not)
 		t.word("enable")
@@ -141,7 +145,7 @@ func (t *tokenizer) known(plain string, e entry) {
 			plain = e.meaning
 		}
 		if stem := t.stem(plain); stem != 0 {
-			t.tokens = append(t.tokens, token{term: stem, class: word, cue: e.cue})
+			t.tokens = append(t.tokens, token{term: stem, class: word, cue: e.cue, scope: e.scope})
 		}
 	default:
 		t.mark(e.cue)

@@ -1,0 +1,165 @@
+package reconcile
+
+import "slices"
+
+// People give their reasons without saying "because": "customers saw stale
+// prices, so I cut the TTL to 60 seconds". The gist of a short statement is the
+// one clause that sets a value, and the other clauses are its asides.
+
+const (
+	// maxGistTokens leaves out long statements, which are about more than one thing.
+	maxGistTokens = 70
+	// maxAside is the most words that a superseded memory may say beside its gist and its reasons.
+	maxAside = 6
+)
+
+// clauses cuts parsed tokens into clauses, each starting with the token that opened it.
+func clauses(tokens []token) (all [][]token) {
+	for start, end := 0, 0; start < len(tokens); start = end {
+		for end < len(tokens) && tokens[end].clause == tokens[start].clause {
+			end++
+		}
+		all = append(all, tokens[start:end])
+	}
+	return all
+}
+
+func isValue(t token) bool { return !t.isDenied() && (t.class == number || t.role == chosen) }
+
+// findGist takes the clause that changes a value, or else the first that sets one.
+func (s *Statement) findGist() {
+	if len(s.tokens) > maxGistTokens {
+		return
+	}
+	var best []token
+	bestRank, said := 0, 0
+	for _, clause := range clauses(s.tokens) {
+		if slices.ContainsFunc(clause, func(t token) bool { return t.class != nothing }) {
+			said++
+		}
+		if !slices.ContainsFunc(clause, isValue) || !slices.ContainsFunc(clause, isMatter) {
+			continue
+		}
+		if rank := gistRank(clause); rank > bestRank {
+			best, bestRank = clause, rank
+		}
+	}
+	switch {
+	case best == nil, s.finding && !slices.ContainsFunc(best, func(t token) bool { return t.class == number }):
+	case said == 1 && !s.finding && occasion(best) == 0:
+		s.gist = s
+	default:
+		s.gistClause = best[0].clause
+		if hasCue(best[:1], because, pause, stop, therefore) {
+			best = best[1:]
+		}
+		s.gist = newStatement(s.memory, slices.Clone(best[occasion(best):]))
+		// A limit for what fails is worded like a finding, and changes like any other.
+		s.gist.finding = false
+		s.gist.cues |= s.cues & (1 << change)
+	}
+}
+
+func gistRank(clause []token) (rank int) {
+	if !clause[0].inReason {
+		rank++
+	}
+	if hasCue(clause, change, move, replace, back) {
+		rank += 2
+		if slices.ContainsFunc(clause, func(t token) bool { return isValue(t) && t.class != word }) {
+			rank += 2
+		}
+	}
+	return rank
+}
+
+// occasion counts the tokens of an opening such as "after the audit" in "after the audit we switched to ...".
+func occasion(clause []token) int {
+	verb := slices.IndexFunc(clause, func(t token) bool { return t.cue == move || t.cue == replace })
+	if verb < 0 || verb > maxPhrase+1 || clause[0].term != newTerm("after") {
+		return 0
+	}
+	return verb
+}
+
+// topic is what the value of a gist is for.
+func (s *Statement) topic() set {
+	if len(s.numbers) > 0 {
+		return s.affirmedMatter()
+	}
+	return s.subject
+}
+
+// asides returns the clauses other than the gist.
+func (s *Statement) asides() [][]token {
+	if s.gist == s {
+		return nil
+	}
+	return slices.DeleteFunc(clauses(s.tokens), func(clause []token) bool { return clause[0].clause == s.gistClause })
+}
+
+// changesGist handles another value for the very same subject, whatever is said around it.
+func changesGist(older, newer *Statement) float64 {
+	was, is := older.gist, newer.gist
+	if was == nil || is == nil || was == older && is == newer || was.affirmed.shared(is.affirmed) == 0 || !slices.Equal(was.topic(), is.topic()) {
+		return 0
+	}
+	namesOld := len(was.choice) > 0 && was.choice.within(newer.all)
+	namesOld = namesOld && len(was.numbers) == 0 || was.numbers.beyond(is.numbers) > 0 && was.numbers.without(is.numbers).within(newer.all)
+	if !namesOld && (!is.announcesChange() || is.topic().words() < 2) || is.says(hedge, todo, not) ||
+		!was.aspects.within(is.all) && !is.aspects.within(was.all) || older.restricts(newer, false) || newer.restricts(older, namesOld) {
+		return 0
+	}
+	// What else the older memory lays down would be hidden with it.
+	aside := slices.DeleteFunc(slices.Concat(older.asides()...), func(t token) bool { return t.inReason })
+	if hasCue(aside, use, places, not, and, did) || collect(aside, isMatter).beyond(newer.known) > maxAside {
+		return 0
+	}
+	sureness := max(givesUp(was, is), changesNumber(was, is), changesChoice(was, is))
+	if !namesOld {
+		return min(sureness, vague)
+	}
+	return sureness
+}
+
+// restricts reports whether an aside may narrow the gist to something that other
+// does not speak of, as in "for admins, ..." or "staging is slow, so ...", or take it back.
+// An aside that speaks of the old value is free to name what was wrong with it.
+func (s *Statement) restricts(other *Statement, namesOld bool) bool {
+	for _, clause := range s.asides() {
+		follows := clause[0].clause > s.gistClause
+		if follows && clause[0].inReason {
+			continue
+		}
+		if follows && (hasCue(clause, back) || hasCue(clause, not) && hasCue(clause, move, replace)) {
+			return true
+		}
+		isNews := func(t token) bool { return t.class != nothing && !other.known.has(t.term) && !s.gist.all.has(t.term) }
+		if !slices.ContainsFunc(clause, isNews) {
+			continue
+		}
+		opening := slices.IndexFunc(clause, func(t token) bool { return t.class != nothing })
+		heading := !follows && collect(clause, isMatter).words() <= 2 && !slices.ContainsFunc(clause[opening:], func(t token) bool { return t.class == nothing })
+		if heading && !namesOld || hasCue(clause[:opening], preposition, with) || slices.ContainsFunc(clause, func(t token) bool {
+			return isNews(t) && (t.class == name && !follows && !namesOld || t.scope && (!follows || s.announcesChange()))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// dropEcho blanks an opening such as "I have told you before," which only says that the rest is not new.
+func dropEcho(tokens []token) {
+	end := slices.IndexFunc(tokens, func(t token) bool { return t.cue == pause || t.cue == therefore || t.cue == stop })
+	if end < 0 || end+1 == len(tokens) {
+		return
+	}
+	opening := tokens[:end]
+	says := slices.ContainsFunc(opening, func(t token) bool { return t.class > word || t.scope }) || hasCue(opening, use, not, drop, move, replace, copula)
+	if hasCue(opening, echo) && !says && collect(opening, func(token) bool { return true }).words() <= maxPhrase || end == 1 && opening[0].cue == back {
+		for i := range opening {
+			opening[i] = token{cue: filler}
+		}
+	}
+}
