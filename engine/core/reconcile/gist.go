@@ -46,6 +46,7 @@ func (s *Statement) findGist() {
 	}
 	switch {
 	case best == nil, s.finding && !slices.ContainsFunc(best, func(t token) bool { return t.class == number }):
+		return
 	case said == 1 && !s.finding && occasion(best) == 0:
 		s.gist = s
 	default:
@@ -57,6 +58,9 @@ func (s *Statement) findGist() {
 		// A limit for what fails is worded like a finding, and changes like any other.
 		s.gist.finding = false
 		s.gist.cues |= s.cues & (1 << change)
+	}
+	if s.topic = s.gist.subject; len(s.gist.numbers) > 0 {
+		s.topic = s.gist.affirmedMatter()
 	}
 }
 
@@ -82,14 +86,6 @@ func occasion(clause []token) int {
 	return verb
 }
 
-// topic is what the value of a gist is for.
-func (s *Statement) topic() set {
-	if len(s.numbers) > 0 {
-		return s.affirmedMatter()
-	}
-	return s.subject
-}
-
 // asides returns the clauses other than the gist.
 func (s *Statement) asides() [][]token {
 	if s.gist == s {
@@ -101,12 +97,12 @@ func (s *Statement) asides() [][]token {
 // changesGist handles another value for the very same subject, whatever is said around it.
 func changesGist(older, newer *Statement) float64 {
 	was, is := older.gist, newer.gist
-	if was == nil || is == nil || was == older && is == newer || was.affirmed.shared(is.affirmed) == 0 || !slices.Equal(was.topic(), is.topic()) {
+	if was == nil || is == nil || was == older && is == newer || !slices.Equal(older.topic, newer.topic) {
 		return 0
 	}
 	namesOld := len(was.choice) > 0 && was.choice.within(newer.all)
 	namesOld = namesOld && len(was.numbers) == 0 || was.numbers.beyond(is.numbers) > 0 && was.numbers.without(is.numbers).within(newer.all)
-	if !namesOld && (!is.announcesChange() || is.topic().words() < 2) || is.says(hedge, todo, not) ||
+	if !namesOld && (!is.announcesChange() || newer.topic.words() < 2) || is.says(hedge, todo, not) ||
 		!was.aspects.within(is.all) && !is.aspects.within(was.all) || older.restricts(newer, false) || newer.restricts(older, namesOld) {
 		return 0
 	}

@@ -31,8 +31,8 @@ func (s *Statement) Keys() []string {
 	// Restatements are likely to share the terms that come first in a fixed random order.
 	add('w', sketch(s.claim, 0))
 	add('w', sketch(s.all, 1))
-	if s.gist != nil && s.gist.subject.words() <= shortClaim+2 {
-		add('g', sketch(s.gist.topic(), 0))
+	if s.gist != nil && s.topic.words() <= shortClaim+2 {
+		add('g', sketch(s.topic, 0))
 	}
 	claim := s.claimTokens()
 	if s.matter.words() <= shortClaim || s.announcesChange() {

@@ -46,7 +46,7 @@ type Options struct {
 
 // Peers bounds how many memories before it, and after it, a memory meets under
 // one key, which keeps the work linear when thousands of memories share a phrase.
-const Peers = 64
+const Peers = 32
 
 // Wording is equal for copies: memories that differ in nothing but when and where
 // they were said. Two memories are compared only if no copy of either lies between
@@ -98,5 +98,8 @@ func byTime(ms []*memory.Memory) []*memory.Memory {
 
 // Order compares two memories by time, and then by id.
 func Order(a, b *memory.Memory) int {
-	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+	if order := a.Time.Compare(b.Time); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.ID, b.ID)
 }

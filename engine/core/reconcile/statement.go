@@ -36,6 +36,8 @@ type Statement struct {
 	// gist is the clause that sets a value, read by itself. It is nil if there is none.
 	gist       *Statement
 	gistClause uint16
+	// topic is what the value of the gist is for.
+	topic set
 }
 
 // denial is something that a claim turns down or says is not so.

@@ -25,7 +25,7 @@ func supersedes(older, newer *Statement) float64 {
 	if newer.says(hedge, todo) || older.says(hedge) || older.claim.shared(newer.all) == 0 && !areRivals(older, newer) {
 		return 0
 	}
-	if newer.says(once) && !newer.says(change, move, replace) || newer.says(provided) && !older.says(provided) || newer.staysWith(older) {
+	if newer.says(once) && !newer.says(change, move, replace) || newer.says(provided) && !older.says(provided) {
 		return 0
 	}
 	// Within one chat a thing is said many times in many ways, and a change of mind
@@ -37,7 +37,14 @@ func supersedes(older, newer *Statement) float64 {
 	if !older.aspects.within(newer.all) && !newer.aspects.within(older.all) {
 		return 0
 	}
-	return max(givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer), changesGist(older, newer))
+	sureness := changesGist(older, newer)
+	if older.matter.beyond(newer.known) <= maxLost+1 {
+		sureness = max(sureness, givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer))
+	}
+	if sureness > 0 && newer.staysWith(older) {
+		return 0
+	}
+	return sureness
 }
 
 // staysWith reports whether a statement refuses a change, or ends by choosing what other chose.
@@ -186,7 +193,7 @@ func changesNumber(older, newer *Statement) float64 {
 	switch {
 	case was.shared(is) == 0 || extra > 0 || newer.matter.beyond(older.known) > 2*maxLost || len(older.denials) > 0 && !older.announcesChange():
 		return 0
-	case slices.Equal(was, is) && older.matter.beyond(newer.known) <= maxLost+1 && (newer.announcesChange() || !newer.finding):
+	case slices.Equal(was, is) && (newer.announcesChange() || !newer.finding):
 		return sure
 	case newer.announcesChange() && max(lost, older.matter.beyond(newer.known)) <= maxLost && is.beyond(was) <= 1:
 		return vague
@@ -246,8 +253,6 @@ func changesChoice(older, newer *Statement) float64 {
 	lost, extra := older.subject.beyond(newer.known), newer.subject.beyond(older.known)
 	same := older.subject.shared(newer.subject)
 	switch {
-	case older.matter.beyond(newer.known) > maxLost+1:
-		return 0
 	case areRivals(older, newer) && (lost == 0 && extra == 0 || newer.announcesChange() && (len(newer.matter) == 0 && lost <= 2 || len(older.matter) == 0 && extra <= 1)):
 		return sure
 	case same == 0 || extra > 0 || deniesOther(older, newer):

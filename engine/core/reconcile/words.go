@@ -45,6 +45,8 @@ func (t *tokenizer) chunk(start int) int {
 	switch {
 	case known && e.family == 0 && (e.cue != content && e.cue != places || e.dimension != 0 || !capital):
 		t.word(plain)
+	case plain == "follow-up" || plain == "to-do":
+		t.mark(todo)
 	case capital || t.chinese || e.family != 0 || strings.ContainsAny(plain, "_./+0123456789"):
 		t.name(plain)
 	default:

@@ -39,7 +39,7 @@ const deedWindow = int64(reconcile.DeedWindow / time.Second)
 
 // linkDeeds compares the new chats with the open to-dos, and the new to-dos with
 // the known chats, so that it does not matter which of the two came first.
-func (l *linker) linkDeeds(batch []*Doc) {
+func (l *linker) linkDeeds(batch []*node) {
 	doers, tasks := map[string][]*doer{}, map[string][]int64{}
 	for _, d := range l.doers {
 		doers[d.project] = append(doers[d.project], d)
@@ -66,14 +66,14 @@ func (l *linker) linkDeeds(batch []*Doc) {
 
 // closeTasks reads each chat's deeds once for all the copies of a to-do.
 func (l *linker) closeTasks(doers []*doer, keys []int64) {
-	copies := map[string][]*Doc{}
+	copies := map[string][]*node{}
 	for _, key := range keys {
 		if d := l.doc(key); d != nil {
 			copies[d.Memory.Text] = append(copies[d.Memory.Text], d)
 		}
 	}
 	for _, open := range copies {
-		slices.SortFunc(open, func(a, b *Doc) int { return reconcile.Order(a.Memory, b.Memory) })
+		slices.SortFunc(open, func(a, b *node) int { return reconcile.Order(a.Memory, b.Memory) })
 		for _, d := range doers {
 			if len(open) == 0 || d.end.Before(open[0].Memory.Time.Truncate(time.Second)) || d.start.Unix() > open[len(open)-1].Memory.Time.Unix()+deedWindow {
 				continue
@@ -82,7 +82,7 @@ func (l *linker) closeTasks(doers []*doer, keys []int64) {
 				d.deeds = reconcile.DecodeDeeds(d.encoded)
 			}
 			if doing := d.deeds.Doing(open[0].read()); len(doing) > 0 {
-				open = slices.DeleteFunc(open, func(task *Doc) bool {
+				open = slices.DeleteFunc(open, func(task *node) bool {
 					done := reconcile.InTime(task.Memory.Time, doing)
 					if done {
 						l.putEdge(task.key, d.key, true, doneIn, 1)

@@ -2,7 +2,6 @@ package index
 
 import (
 	"encoding/binary"
-	"maps"
 	"math"
 	"slices"
 
@@ -21,11 +20,17 @@ const (
 // linker finds the edges that reconcile.All would, one memory at a time and in any order.
 type linker struct {
 	*Index
-	docs map[int64]*Doc
-	// fresh holds the memories that are being linked.
-	fresh map[int64]bool
+	docs map[int64]*node
 	// buckets holds the memories under a tag, or just over reconcile.Peers of them.
 	buckets map[int64][]int64
+}
+
+// node is a memory that the linker has met.
+type node struct {
+	*Doc
+	wording int64
+	// fresh is set for the memories that are being linked.
+	fresh bool
 }
 
 // link finds the edges of the memories put since the last call.
@@ -33,17 +38,17 @@ func (ix *Index) link() {
 	if len(ix.unlinked)+len(ix.doers) == 0 {
 		return
 	}
-	l := linker{Index: ix, docs: map[int64]*Doc{}, fresh: map[int64]bool{}, buckets: map[int64][]int64{}}
+	l := linker{Index: ix, docs: map[int64]*node{}, buckets: map[int64][]int64{}}
 	for _, d := range ix.unlinked {
 		if m := d.Memory; m != nil {
-			l.docs[d.key] = d
-			ix.exec("INSERT INTO copies VALUES(?, ?, ?)", wordingOf(m), placeOf(m), d.key)
+			l.docs[d.key] = &node{Doc: d, wording: wordingOf(m)}
+			ix.exec("INSERT INTO copies VALUES(?, ?, ?)", l.docs[d.key].wording, placeOf(m), d.key)
 		}
 	}
-	var batch []*Doc
+	var batch []*node
 	for _, queued := range ix.unlinked {
-		if d := l.doc(queued.key); d != nil && !l.fresh[d.key] {
-			l.fresh[d.key], batch = true, append(batch, d)
+		if d := l.doc(queued.key); d != nil && !d.fresh {
+			d.fresh, batch = true, append(batch, d)
 		}
 	}
 	ix.unlinked = nil
@@ -62,16 +67,16 @@ func (ix *Index) relink(keys []int64) {
 }
 
 // doc returns the memory with a key, or nil if there is none.
-func (l *linker) doc(key int64) *Doc {
+func (l *linker) doc(key int64) *node {
 	if l.docs[key] == nil {
 		if m := l.Stored(key).Memory; m != nil {
-			l.docs[key] = &Doc{Memory: m, key: key}
+			l.docs[key] = &node{Doc: &Doc{Memory: m, key: key}, wording: wordingOf(m)}
 		}
 	}
 	return l.docs[key]
 }
 
-func (d *Doc) read() *reconcile.Statement {
+func (d *node) read() *reconcile.Statement {
 	if d.statement == nil {
 		d.statement = reconcile.Prepare(d.Memory)
 	}
@@ -93,7 +98,7 @@ func (ix *Index) nextCopies(m *memory.Memory) (before, after int64) {
 		ix.number("SELECT memory FROM copies WHERE wording = ? AND place > ? ORDER BY place LIMIT 1", wording, place)
 }
 
-func (l *linker) linkCompanions(d *Doc) {
+func (l *linker) linkCompanions(d *node) {
 	m := d.Memory
 	labels := []Label{ByID(m.ID), replacing(m.ID)}
 	for _, id := range m.Replaces {
@@ -115,48 +120,48 @@ const (
 )
 
 // linkPeers compares a memory with those that share a key, as far as its next copy on either side.
-func (l *linker) linkPeers(d *Doc) {
+func (l *linker) linkPeers(d *node) {
 	before, after := l.nextCopies(d.Memory)
 	var tags []int64
 	for _, key := range d.read().Keys() {
 		tags = append(tags, tag(d.Memory.Project, byKey(key)))
 	}
 	for side, key := range map[int]int64{earlier: before, later: after} {
-		var twin *Doc
+		var twin *node
 		if key != 0 {
 			twin = l.doc(key)
 		}
 		if twin != nil {
 			l.cutEdges(twin, d, -side)
 		}
-		met := map[string]bool{}
+		met := map[int64]bool{}
 		for _, other := range l.peers(d, tags, twin, side) {
-			wording := reconcile.Wording(other.Memory)
 			// A shared memory has a file in each work tree, and a later memory of this batch looks back by itself.
-			if (!met[wording] || other.Memory.Shared) && (side == earlier || !l.fresh[other.key]) {
+			if (!met[other.wording] || other.Memory.Shared) && (side == earlier || !other.fresh) {
 				l.compare(d, other)
 			}
-			met[wording] = true
+			met[other.wording] = true
 		}
 	}
 }
 
 // peers returns the memories on one side of d that have one of the tags, nearest first, ending with the twin.
-func (l *linker) peers(d *Doc, tags []int64, twin *Doc, side int) []*Doc {
-	found, end := map[int64]*Doc{}, int64(side)*math.MaxInt64
+func (l *linker) peers(d *node, tags []int64, twin *node, side int) (found []*node) {
+	end := int64(side) * math.MaxInt64
 	if twin != nil {
-		found[twin.key], end = twin, twin.Memory.Time.Unix()
+		found, end = append(found, twin), twin.Memory.Time.Unix()
 	}
 	for _, t := range tags {
 		for _, key := range l.near(t, d.Memory.Time.Unix(), end, side) {
 			other := l.doc(key)
 			if other != nil && other.Memory.ID != d.Memory.ID && side*reconcile.Order(other.Memory, d.Memory) > 0 &&
-				(twin == nil || side*reconcile.Order(twin.Memory, other.Memory) >= 0) {
-				found[key] = other
+				(twin == nil || side*reconcile.Order(twin.Memory, other.Memory) > 0) {
+				found = append(found, other)
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b *Doc) int { return side * reconcile.Order(a.Memory, b.Memory) })
+	slices.SortFunc(found, func(a, b *node) int { return side * reconcile.Order(a.Memory, b.Memory) })
+	return slices.Compact(found)
 }
 
 // near returns at least the reconcile.Peers memories under a tag that are nearest to a time, up to an end.
@@ -175,7 +180,7 @@ func (l *linker) near(t, start, end int64, side int) []int64 {
 }
 
 // cutEdges drops the edges of a twin that reach past its new copy d, which takes them over.
-func (l *linker) cutEdges(twin, d *Doc, side int) {
+func (l *linker) cutEdges(twin, d *node, side int) {
 	for _, key := range l.numbers("SELECT other FROM edges WHERE memory = ? AND relation > 0 AND older = ?", twin.key, side == later) {
 		if other := l.doc(key); other != nil && side*reconcile.Order(other.Memory, d.Memory) > 0 {
 			l.exec("DELETE FROM edges WHERE memory = ? AND other = ? AND relation > 0", twin.key, key)
@@ -184,7 +189,7 @@ func (l *linker) cutEdges(twin, d *Doc, side int) {
 	}
 }
 
-func (l *linker) compare(a, b *Doc) {
+func (l *linker) compare(a, b *node) {
 	if edge, related := reconcile.Compare(a.read(), b.read()); related {
 		l.putEdge(a.key, b.key, edge.Older == a.Memory.ID, int(edge.Relation), edge.Similarity)
 	}
