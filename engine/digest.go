@@ -71,6 +71,8 @@ type DigestResult struct {
 	// Refined is set after Refine, and Embedded counts the vectors that were made.
 	Refined  *Refinement `json:"refined,omitempty"`
 	Embedded int         `json:"embedded,omitempty"`
+	// Waiting counts the memories of a shared project that its team does not have.
+	Waiting int `json:"waiting,omitzero"`
 	// Memories is what a dry run would keep.
 	Memories []*Memory `json:"memories,omitempty"`
 	// Report is set if the project has a report for the next conversation.
@@ -111,7 +113,7 @@ func (e *Engine) Digest(ctx context.Context, p Project, o DigestOptions) (Digest
 	if err := errors.Join(d.store(batch), ctx.Err()); err != nil {
 		return d.result, err
 	}
-	err = errors.Join(d.backUp(), d.askModels(ctx), d.countLinks())
+	err = errors.Join(d.backUp(), d.askModels(ctx), d.countLinks(), d.countWaiting())
 	if err == nil {
 		err = d.finish()
 	}

@@ -59,7 +59,7 @@ func (w *writer) forget(files []index.Stored, also ...vault.Entry) (erased []*Me
 		return nil, err
 	}
 	for _, s := range files {
-		if err := w.remove(s.Folder, s.Name); err != nil {
+		if err := w.erase(s.Folder, s.Name, s.Memory.ID); err != nil {
 			return nil, err
 		}
 		disk.SyncFolder(s.Folder.Path)
@@ -131,7 +131,7 @@ func (w *writer) forgetChat(view index.View, id string, notFound error) ([]*Memo
 func (w *writer) removeHidden(view index.View) error {
 	for _, r := range w.ix.Problems(view) {
 		if m, err := w.vault.ReadMemory(r.Folder, r.File); !r.Folder.Chats && err == nil && w.ix.MemoryRecord(m.ID).Forgotten {
-			if err := w.remove(r.Folder, r.Name); err != nil {
+			if err := w.erase(r.Folder, r.Name, m.ID); err != nil {
 				return err
 			}
 		}

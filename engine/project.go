@@ -26,6 +26,8 @@ type Project struct {
 	Root string `json:"root"`
 	Git  bool   `json:"git"`
 	Off  bool   `json:"off"`
+	// Team is the project's name on the team's server, if it is shared there.
+	Team string `json:"team,omitempty"`
 	// Why says how the project was chosen.
 	Why string `json:"why,omitempty"`
 	// Known is false until something is stored for the project.
@@ -71,7 +73,7 @@ func (e *Engine) loadRegistry() (*project.Registry, error) {
 
 func matched(r *project.Registry, l project.Location) Project {
 	m := r.Match(l)
-	p := Project{Name: m.Project.Name, Git: l.GitDir != "", Off: m.Project.Off, Why: m.Why, Known: r.Named(m.Project.Name) != nil, location: &l}
+	p := Project{Name: m.Project.Name, Git: l.GitDir != "", Off: m.Project.Off, Team: m.Project.Team, Why: m.Why, Known: r.Named(m.Project.Name) != nil, location: &l}
 	if !l.Missing {
 		p.Root = m.Root
 	}
@@ -84,7 +86,7 @@ func named(r *project.Registry, name string) Project {
 		p.Name = strings.ToLower(name)
 	}
 	if entry := r.Named(name); entry != nil {
-		p.Name, p.Off, p.Known = entry.Name, entry.Off, true
+		p.Name, p.Off, p.Team, p.Known = entry.Name, entry.Off, entry.Team, true
 		for _, place := range entry.Places {
 			if _, err := os.Stat(place.Path); err == nil && filepath.IsAbs(place.Path) && p.Root == "" {
 				p.Root, p.Git = place.Path, place.Git
@@ -118,7 +120,7 @@ func (w *writer) enter(p Project) Project {
 		p = matched(w.registry, *p.location)
 	} else {
 		entry := w.registry.Ensure(p.Name)
-		p.Name, p.Off, p.Known = entry.Name, entry.Off, true
+		p.Name, p.Off, p.Team, p.Known = entry.Name, entry.Off, entry.Team, true
 	}
 	w.see(scope{view: index.View{p.scope()}})
 	return p

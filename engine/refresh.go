@@ -79,6 +79,9 @@ func (w *writer) see(s scope) {
 		}
 	}
 	for _, at := range s.view {
+		if at.Root != "" && scanned[tombstones(at.Root).Path] {
+			w.obeyTombstones(at)
+		}
 		if !s.chats && w.ix.AwaitsChats(at.Project) {
 			w.see(scope{view: index.View{at}, chats: true})
 		}

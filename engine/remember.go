@@ -27,6 +27,8 @@ type Note struct {
 	// Replaces is the id of the memory that this one supersedes.
 	Replaces    string
 	Pin, Global bool
+	// Private keeps what a person types in a shared project from the team.
+	Private bool
 	// Origin defaults to memory.FromUser.
 	Origin  memory.Origin
 	Sources []memory.Source
@@ -68,6 +70,7 @@ func (e *Engine) Remember(p Project, n Note) (r Remembered, err error) {
 		if p = w.enter(p); p.Off {
 			return p.errOff()
 		}
+		m.Shared = w.sharesAtOnce(p, n)
 		return w.remember(p, m, n.Kind, &r)
 	})
 	return r, err
@@ -144,7 +147,7 @@ func (w *writer) remember(p Project, m *Memory, kind memory.Kind, r *Remembered)
 		r.Memory, r.Outcome = w.standing(view, same[i].ID), "known"
 		return nil
 	}
-	if err := w.add(w.vault.Memories(p.Name, "", false), m); err != nil {
+	if err := w.addTyped(p, m); err != nil {
 		return err
 	}
 	if err := w.flush(); err != nil {

@@ -75,7 +75,6 @@ func (w *writer) begin() (err error) {
 
 // add stages a new memory's file in a folder.
 func (w *writer) add(f vault.Folder, m *Memory) error {
-	m.Shared = m.Shared || f.Root != ""
 	return w.stageMemory(f, memory.FileName(m), memory.Markdown(m), index.Prepare(m))
 }
 
@@ -155,16 +154,37 @@ func (w *writer) current(s index.Stored) index.Stored {
 
 // revise changes a memory's file, and keeps what the user added to it.
 func (w *writer) revise(s index.Stored, change func(m *Memory)) error {
-	old, err := os.ReadFile(s.Path())
+	data, err := w.revised(s, change)
 	if err != nil {
 		return err
 	}
-	change(s.Memory)
+	return w.replace(s.Folder, s.Name, data)
+}
+
+// restage is revise for many private files, which then share one sync.
+func (w *writer) restage(s index.Stored, change func(m *Memory)) error {
+	data, err := w.revised(s, change)
+	if err != nil {
+		return err
+	}
+	return w.stageMemory(s.Folder, s.Name, data, index.Prepare(s.Memory))
+}
+
+func (w *writer) revised(s index.Stored, change func(m *Memory)) ([]byte, error) {
+	old, err := os.ReadFile(s.Path())
+	if err != nil {
+		return nil, err
+	}
+	if s.Folder.Root == "" {
+		change(s.Memory)
+	} else {
+		w.changeInRepository(s.Memory, s.Folder.Root, change)
+	}
 	data, err := memory.Revise(s.Name, old, s.Memory)
 	if err != nil {
-		return fmt.Errorf("%s:%w", s.Path(), err)
+		return nil, fmt.Errorf("%s:%w", s.Path(), err)
 	}
-	return w.replace(s.Folder, s.Name, data)
+	return data, nil
 }
 
 // replace writes a file at once.

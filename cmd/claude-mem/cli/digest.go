@@ -76,6 +76,9 @@ func (a *app) printDigest(s session, o engine.DigestOptions, r engine.DigestResu
 	if _, isOwn := r.Projects[s.project.Name]; len(r.Projects) > 1 || !isOwn {
 		a.printProjectCounts(r.Projects)
 	}
+	if r.Waiting > 0 {
+		a.out.line("%s", waitingLine(r.Waiting))
+	}
 	if o.DryRun {
 		a.out.line("This was a dry run: nothing was stored.")
 	}

@@ -52,6 +52,7 @@ func (a *app) remember() *cobra.Command {
 	flags.StringVar(&n.Replaces, "replaces", "", "the `ID` of the memory that it supersedes")
 	flags.BoolVar(&n.Pin, "pin", false, "put it in every briefing")
 	flags.BoolVar(&n.Global, "global", false, "it holds in every project")
+	flags.BoolVar(&n.Private, "private", false, "in a shared project, keep it to yourself")
 	return command
 }
 

@@ -60,6 +60,12 @@ func (a *app) choices(s session, m *engine.Memory) []choice {
 			return nil, err
 		}},
 	}
+	if !m.Shared && m.Project == s.project.Name && s.Sharing(s.project) != engine.NotShared {
+		choices = append(choices, choice{"share", func(p engine.Project, id string) (*engine.Memory, error) {
+			_, err := s.Share(p, id)
+			return nil, err
+		}})
+	}
 	if len(m.Conflicts) > 0 {
 		choices = append(choices, choice{"replace the other", s.Supersede})
 	}

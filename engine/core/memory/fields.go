@@ -52,9 +52,11 @@ func (f *file) readField(key, node *yaml.Node) (err error) {
 	case "reviewed":
 		m.Reviewed, err = ParseBool(value)
 	case "replaces":
-		for _, id := range items(node) {
-			m.Replaces = append(m.Replaces, strings.ToLower(id.Value))
-		}
+		m.Replaces = readIDs(node)
+	case "disputes":
+		m.Disputes = readIDs(node)
+	case "shared":
+		m.Shared, err = ParseBool(value)
 	case "anchors":
 		for _, a := range items(node) {
 			m.Anchors = append(m.Anchors, readAnchor(a))
@@ -88,6 +90,13 @@ func items(node *yaml.Node) []*yaml.Node {
 		return node.Content
 	}
 	return []*yaml.Node{node}
+}
+
+func readIDs(node *yaml.Node) (ids []string) {
+	for _, id := range items(node) {
+		ids = append(ids, strings.ToLower(id.Value))
+	}
+	return ids
 }
 
 func child(node *yaml.Node, key string) string {

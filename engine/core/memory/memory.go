@@ -4,6 +4,7 @@ package memory
 import (
 	"crypto/sha256"
 	"encoding/base32"
+	"slices"
 	"strings"
 	"time"
 )
@@ -43,6 +44,8 @@ type Memory struct {
 	JudgedBy string `json:"judged_by,omitempty"`
 	// Replaces lists the memories that this one was declared to replace.
 	Replaces []string `json:"replaces,omitempty"`
+	// Disputes lists the memories of which this is another version, edited at the same time.
+	Disputes []string `json:"disputes,omitempty"`
 	// Reviewed is set once the user has looked at the memory and kept it.
 	Reviewed bool `json:"reviewed,omitzero"`
 	Shared   bool `json:"shared,omitzero"`
@@ -108,6 +111,9 @@ func (m *Memory) Protected() bool { return m.Pinned || m.Edited || m.Shared }
 
 // Current reports whether the memory should be shown as something that holds today.
 func (m *Memory) Current() bool { return m.Status == Active && m.FoldedInto == "" }
+
+// Related lists the memories that this one replaces or disputes.
+func (m *Memory) Related() []string { return slices.Concat(m.Replaces, m.Disputes) }
 
 // Ref returns a pointer to the memory for another memory's links.
 func (m *Memory) Ref() Ref { return Ref{ID: m.ID, Text: m.Text, Time: m.Time} }

@@ -57,15 +57,18 @@ func entries(m *Memory) []entry {
 		}
 		return entry{key, key + ": " + value + "\n"}
 	}
-	var anchors, sources, replaces string
+	var anchors, sources string
 	for _, a := range m.Anchors {
 		anchors += item("file", a.File, "symbol", a.Symbol, "fingerprint", a.Fingerprint)
 	}
 	for _, s := range m.Sources {
 		sources += item("chat", s.Chat, "message", s.Message, "time", spellTime(s.Time), "role", s.Role)
 	}
-	for _, id := range m.Replaces {
-		replaces += "\n  - " + scalar(id)
+	ids := func(list []string) (items string) {
+		for _, id := range list {
+			items += "\n  - " + scalar(id)
+		}
+		return items
 	}
 	list := func(key, items string) entry {
 		if items == "" {
@@ -86,7 +89,9 @@ func entries(m *Memory) []entry {
 		one("judged_by", scalar(m.JudgedBy), m.JudgedBy != ""),
 		one("pinned", "true", m.Pinned),
 		one("reviewed", "true", m.Reviewed),
-		list("replaces", replaces),
+		one("shared", "true", m.Shared),
+		list("replaces", ids(m.Replaces)),
+		list("disputes", ids(m.Disputes)),
 		list("anchors", anchors),
 		list("sources", sources),
 	}

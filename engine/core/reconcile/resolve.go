@@ -77,6 +77,10 @@ func isRetired(m *memory.Memory) bool { return m.Status != memory.Active && m.St
 
 func (f *fact) holds() bool { return f.successor == nil && !isRetired(f.head) }
 
+func (f *fact) conflictWith(other *fact) {
+	f.conflicts, other.conflicts = append(f.conflicts, other), append(other.conflicts, f)
+}
+
 // standing ranks the claims to stand for a fact. Among equals the oldest does.
 func standing(m *memory.Memory) int {
 	switch {
@@ -91,7 +95,7 @@ func standing(m *memory.Memory) int {
 // fold joins m to the most similar fact that still held when m was said. A
 // return to an abandoned choice is thus a new step, not an echo of the first.
 func (r *resolver) fold(m *memory.Memory, threshold float64) {
-	if len(m.Replaces) > 0 || !r.facts[m.ID].holds() {
+	if len(m.Replaces)+len(m.Disputes) > 0 || !r.facts[m.ID].holds() {
 		return
 	}
 	for _, e := range r.edges[m.ID] {
@@ -120,10 +124,14 @@ func (r *resolver) supersede(m *memory.Memory) {
 			r.replace(older, newer)
 		}
 	}
+	for _, id := range m.Disputes {
+		if other := r.facts[id]; other != nil && other != newer {
+			other.conflictWith(newer)
+		}
+	}
 	for _, older := range r.contradicted(m) {
 		if older.head.Protected() && older.holds() {
-			older.conflicts = append(older.conflicts, newer)
-			newer.conflicts = append(newer.conflicts, older)
+			older.conflictWith(newer)
 		} else {
 			r.replace(older, newer)
 		}

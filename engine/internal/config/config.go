@@ -39,6 +39,8 @@ type Config struct {
 	RefineTokens int
 	RawBackup    bool
 	Webhook      string
+	// Author signs shared memories. TeamURL and TeamBackend say which server keeps them.
+	Author, TeamURL, TeamBackend string
 	// Mappings describe the logs of the user's own programs.
 	Mappings []transcript.Mapping
 
@@ -57,6 +59,12 @@ const (
 	SaveByHand = "manual"
 )
 
+// The values of Config.TeamBackend.
+const (
+	NoBackend = "none"
+	Postgres  = "postgres"
+)
+
 func defaults(home string) *Config {
 	return &Config{
 		Home:              home,
@@ -72,6 +80,7 @@ func defaults(home string) *Config {
 		ReportFile:        "CLAUDE.md",
 		ReportSections:    []string{"background", "decisions", "todos"},
 		RefineTokens:      100_000,
+		TeamBackend:       NoBackend,
 		origins:           map[string]string{},
 	}
 }
@@ -119,6 +128,12 @@ func (c *Config) Settings() []Setting {
 			Help: "Keep a compressed byte-for-byte copy of each transcript in raw/. It is not redacted, and is never searched or shared."},
 		{Key: "summary.webhook", value: &c.Webhook, Secret: true,
 			Help: "The URL that `summary --post` sends the work log to."},
+		{Key: "team.author", value: &c.Author,
+			Help: "The name on the memories that you share, in place of git's user.name."},
+		{Key: "team.url", Env: "CLAUDE_MEM_DATABASE_URL", value: &c.TeamURL, Secret: true,
+			Help: "The team's Postgres database. `init --team URL` sets it."},
+		{Key: "team.backend", value: &c.TeamBackend, choices: []string{NoBackend, Postgres},
+			Help: "With `postgres`, DATABASE_URL stands in for an empty team.url. With `none` it is ignored, since it usually names an application's own database."},
 		{Key: "paths.memory", Env: "CLAUDE_MEM_MEMORY_PATH", value: &c.MemoryPath, isPath: true,
 			Help: "The standing notes that open every briefing."},
 		{Key: "paths.index", Env: "CLAUDE_MEM_DB_PATH", value: &c.IndexPath, isPath: true,

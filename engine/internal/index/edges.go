@@ -101,7 +101,7 @@ func (ix *Index) nextCopies(m *memory.Memory) (before, after int64) {
 func (l *linker) linkCompanions(d *node) {
 	m := d.Memory
 	labels := []Label{ByID(m.ID), replacing(m.ID)}
-	for _, id := range m.Replaces {
+	for _, id := range m.Related() {
 		labels = append(labels, ByID(id))
 	}
 	for _, label := range labels {

@@ -36,6 +36,9 @@ type Label string
 // Pinned labels the pinned memories.
 const Pinned Label = "pinned"
 
+// Shared labels the memories that the team has, or is to get.
+const Shared Label = "shared"
+
 // ByID labels the memory with an id.
 func ByID(id string) Label { return Label("id " + id) }
 
@@ -66,6 +69,9 @@ func (d *Doc) labels() []Label {
 	if m.Pinned {
 		labels = append(labels, Pinned)
 	}
+	if m.Shared {
+		labels = append(labels, Shared)
+	}
 	for _, s := range m.Sources {
 		labels = append(labels, ByChat(s.Chat))
 	}
@@ -77,7 +83,7 @@ func (d *Doc) labels() []Label {
 			labels = append(labels, BySymbol(a.Symbol))
 		}
 	}
-	for _, id := range m.Replaces {
+	for _, id := range m.Related() {
 		labels = append(labels, replacing(id))
 	}
 	for _, key := range d.statement.Keys() {

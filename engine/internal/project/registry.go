@@ -34,6 +34,9 @@ type Project struct {
 	Off bool `json:"off,omitzero"`
 	// Awaited is set on an imported project, which the first folder of its name joins.
 	Awaited bool `json:"awaited,omitzero"`
+	// Team is the project's name on the team's server, if it is shared there, and Server that server's id.
+	Team   string `json:"team,omitempty"`
+	Server string `json:"server,omitempty"`
 	// Former holds the names of the projects that were merged into this one.
 	Former []string `json:"former,omitempty"`
 	Places []Place  `json:"places,omitempty"`
@@ -122,6 +125,9 @@ func (r *Registry) Merge(from, into *Project) {
 	into.Former = slices.DeleteFunc(slices.Concat(into.Former, from.Former, []string{from.Name}), func(name string) bool { return name == into.Name })
 	into.Places = append(into.Places, from.Places...)
 	into.Off = into.Off || from.Off
+	if into.Team == "" {
+		into.Team, into.Server = from.Team, from.Server
+	}
 	r.Projects = slices.DeleteFunc(r.Projects, func(p *Project) bool { return p == from })
 }
 

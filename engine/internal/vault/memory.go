@@ -45,9 +45,8 @@ func (v Vault) Place(m *memory.Memory, f Folder, name string) {
 	} else if m.Status == memory.Archived && !m.Edited {
 		m.Status = memory.Active
 	}
-	if f.Root != "" {
-		m.Pinned, m.Edited = false, false
-	}
+	// A shared file has no seal, so the lack of one does not tell of an edit.
+	m.Pinned, m.Edited = m.Pinned && f.Root == "", m.Edited && !m.Shared
 	m.Anchors = slices.DeleteFunc(m.Anchors, func(a memory.Anchor) bool {
 		return a.File != "" && !filepath.IsLocal(filepath.FromSlash(a.File)) || a.File == "" && a.Symbol == ""
 	})

@@ -60,14 +60,18 @@ func (v Vault) Shared(project, root string) (Folder, bool) {
 		return f, false
 	}
 	top, err := os.Lstat(filepath.Dir(f.Path))
-	if err != nil || !top.IsDir() {
-		return f, false
-	}
-	if home, err := os.Stat(v.Home); err == nil && os.SameFile(top, home) {
+	if err != nil || !top.IsDir() || v.IsHome(filepath.Dir(f.Path)) {
 		return f, false
 	}
 	info, err := os.Lstat(f.Path)
 	return f, err == nil && info.IsDir()
+}
+
+// IsHome reports whether a folder is the private home, by whatever path.
+func (v Vault) IsHome(path string) bool {
+	home, homeErr := os.Stat(v.Home)
+	other, err := os.Stat(path)
+	return homeErr == nil && err == nil && os.SameFile(home, other)
 }
 
 // Archived reports whether the memories in a folder are archived by being there.
