@@ -33,9 +33,8 @@ type fingerprint struct {
 func readFingerprint(text string) fingerprint {
 	var f fingerprint
 	text, copies, _ := strings.Cut(text, markCopies)
-	if text != "" && strings.Contains(markDefinition+markTwin+markNamesake+markFile, text[:1]) {
+	if f.mark = readMark(text); f.mark != "" {
 		var word string
-		f.mark = text[:1]
 		word, text, _ = strings.Cut(text[1:], " ")
 		if shape := memory.LineHashes(word); len(shape) > 0 {
 			f.shape = shape[0]
@@ -46,6 +45,13 @@ func readFingerprint(text string) fingerprint {
 	f.lines, f.copies = memory.LineHashes(text), memory.LineHashes(copies)
 	f.lines, f.copies = f.lines[:min(len(f.lines), maxHashes)], f.copies[:min(len(f.copies), maxHashes)]
 	return f
+}
+
+func readMark(text string) string {
+	if text != "" && strings.Contains(markDefinition+markTwin+markNamesake+markFile, text[:1]) {
+		return text[:1]
+	}
+	return ""
 }
 
 // pathLine makes a path long enough to be hashed as a line is.

@@ -147,11 +147,15 @@ func (r *Resolver) notesOf(at site) ([]Note, error) {
 	// A method that only passes its call on to a function of the same name stands for that too.
 	isWrapper := d.Container != "" && d.End == d.Line+2 && strings.Contains(at.source.lines[d.Line+1], " "+d.Name+"(")
 	for _, note := range all {
-		if other := note.Definition; other != nil && (*other == *d || isWrapper && other.Qualified() == d.Name) {
+		// A type's fields are part of its definition.
+		if other := note.Definition; other != nil && (*other == *d || isWrapper && other.Qualified() == d.Name ||
+			d.Kind == symbols.Type && other.Kind == symbols.Value && other.Container == d.Name && d.Holds(other.Line)) {
 			notes = append(notes, note)
 		}
 	}
-	return Distinct(notes), err
+	notes = Distinct(notes)
+	vary(notes)
+	return notes, err
 }
 
 // anchoredTo returns the notes of the anchors that spell a name and pass a test.

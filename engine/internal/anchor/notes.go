@@ -1,9 +1,7 @@
 package anchor
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"claude-mem/engine/core/memory"
 	"claude-mem/engine/internal/symbols"
@@ -13,8 +11,9 @@ import (
 type Note struct {
 	Memory *memory.Memory
 	Place
-	// Incidental is set where the code was only edited near the statement, which is more about other code.
+	// Incidental is set where digest guessed the place, and nothing in the statement bears it out.
 	Incidental bool
+	anchorRank int
 	weight     float64
 }
 
@@ -98,14 +97,16 @@ func (r *Resolver) view(file string) ([]Note, error) {
 	}
 	var notes []Note
 	for _, m := range memories {
+		var own []Note
 		for rank, a := range m.Anchors {
 			if !r.mayLeadTo(a, s, arrivals) {
 				continue
 			}
 			if place := r.newQuery(m, a, s).place(); place.File == file {
-				notes = append(notes, newNote(m, place, rank))
+				own = append(own, newNote(m, place, rank))
 			}
 		}
+		notes = append(notes, weighed(m, s, own)...)
 	}
 	sortNotes(notes)
 	if len(r.views) >= maxAnswers {
@@ -131,45 +132,6 @@ func (r *Resolver) mayLeadTo(a memory.Anchor, s *source, arrivals []string) bool
 		return (alike || slices.Contains(arrivals, name) || len(s.named("", name)) > 0) && !hasKey(homeKeys, nameKey(name))
 	}
 	return alike && 2*f.inKeys(homeKeys) < len(f.lines)
-}
-
-// The parts of a note's weight. A memory that somebody typed starts at 1, and
-// one from digest at the extractor's confidence.
-const (
-	// pinnedWeight outweighs all else, since the user asked for that.
-	pinnedWeight = 10
-	// namedWeight favours a statement that names the definition over one that was made while editing it.
-	namedWeight = 0.3
-	// laterAnchorWeight is lost for each better anchor that the memory has.
-	laterAnchorWeight = 0.05
-	// goneWeight puts memories of deleted code behind all others.
-	goneWeight = 2
-)
-
-func newNote(m *memory.Memory, place Place, anchorRank int) Note {
-	weight := cmp.Or(m.Confidence, 1) - laterAnchorWeight*float64(anchorRank)
-	if m.Pinned {
-		weight += pinnedWeight
-	}
-	if m.Origin != memory.FromDigest || place.Definition != nil && symbols.HasWord(m.Text, place.Definition.Name) {
-		weight += namedWeight
-	}
-	if place.State == Gone {
-		weight -= goneWeight
-	}
-	named := strings.Contains(m.Text+m.Reason, stem(place.File)) && place.Definition == nil ||
-		place.Definition != nil && symbols.HasWord(m.Text+" "+m.Reason, place.Definition.Name)
-	incidental := m.Origin == memory.FromDigest && !m.Protected() && anchorRank > 0 && place.Anchor.Symbol == "" && !named
-	return Note{Memory: m, Place: place, Incidental: incidental, weight: weight}
-}
-
-func sortNotes(notes []Note) {
-	slices.SortStableFunc(notes, func(a, b Note) int {
-		if a.weight != b.weight {
-			return cmp.Compare(b.weight, a.weight)
-		}
-		return cmp.Or(b.Memory.Time.Compare(a.Memory.Time), cmp.Compare(a.Memory.ID, b.Memory.ID))
-	})
 }
 
 // Distinct keeps the first note of each memory.

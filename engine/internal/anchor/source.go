@@ -20,6 +20,9 @@ type source struct {
 
 	hashes  []uint32
 	keys    []uint32
+	terms   []uint64
+	owners  []*symbols.Definition
+	echo    echo
 	parsed  []symbols.Definition
 	byName  map[string][]*symbols.Definition
 	shapes  map[*symbols.Definition]uint32

@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -58,6 +59,11 @@ func IndexWord(text, word string) int {
 		from = end
 	}
 	return -1
+}
+
+// Words yields the identifiers of a text.
+func Words(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) })
 }
 
 // HasWord reports whether text holds word as a whole identifier.

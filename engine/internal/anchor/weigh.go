@@ -1,0 +1,180 @@
+package anchor
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"claude-mem/engine/core/memory"
+	"claude-mem/engine/internal/symbols"
+)
+
+// The parts of a note's weight. A memory that somebody typed starts at 1, and
+// one from digest at the extractor's confidence.
+const (
+	// pinnedWeight outweighs all else, since the user asked for that.
+	pinnedWeight = 10
+	// namedWeight favours a statement that names the definition over one that was made while editing it.
+	namedWeight = 0.15
+	// echoWeight is gained with a strong echo in the code.
+	echoWeight = 0.4
+	// laterAnchorWeight is lost for each better anchor that the memory has.
+	laterAnchorWeight = 0.05
+	// asideWeight puts incidental notes, and those of deleted code, behind all others.
+	asideWeight = 2
+	// repeatWeight is lost by a note that only repeats one above it, and sameChatWeight by one from the same chat.
+	repeatWeight, sameChatWeight = 1.0, 0.1
+)
+
+// How much of a statement a passage has: a few common words, a few rare ones, a phrase, most of a sentence.
+const faintEcho, someEcho, clearEcho, strongEcho = 8, 16, 24, 48
+
+// isGuessed reports whether a memory's anchors are digest's, and not chosen or confirmed by a person.
+func isGuessed(m *memory.Memory) bool {
+	return m.Origin == memory.FromDigest && !slices.ContainsFunc(m.Anchors, func(a memory.Anchor) bool { return readMark(a.Fingerprint) != "" })
+}
+
+func newNote(m *memory.Memory, place Place, anchorRank int) Note {
+	weight := cmp.Or(m.Confidence, 1) - laterAnchorWeight*float64(anchorRank)
+	if m.Pinned {
+		weight += pinnedWeight
+	}
+	if !isGuessed(m) {
+		weight += namedWeight + echoWeight
+	} else if place.isNamedBy(m) {
+		weight += namedWeight
+	}
+	if place.State == Gone {
+		weight -= asideWeight
+	}
+	return Note{Memory: m, Place: place, anchorRank: anchorRank, weight: weight}
+}
+
+func (p Place) isNamedBy(m *memory.Memory) bool {
+	if p.Definition == nil {
+		return strings.Contains(m.Text, path.Base(p.File))
+	}
+	return mentions(m.Text, p.Definition.Name) || mentions(m.Reason, p.Definition.Name)
+}
+
+// mentions reports whether prose speaks of a name in code, and does not just use the same word.
+func mentions(prose, name string) bool {
+	return symbols.HasWord(prose, name) && (symbols.Distinctive(name) ||
+		strings.Contains(prose, "`"+name+"`") || strings.Contains(prose, "`"+name+"("))
+}
+
+// weighed holds the notes that a memory from digest has in a file against the
+// file's wording. It adds the definitions that the statement names or clearly
+// echoes, and marks the places that nothing bears out.
+func weighed(m *memory.Memory, s *source, notes []Note) []Note {
+	at := slices.IndexFunc(notes, func(note Note) bool { return note.State != Gone })
+	if at < 0 || !isGuessed(m) || m.Text == "" {
+		return notes
+	}
+	e, first := s.echoOf(m), notes[at]
+	add := func(d *symbols.Definition) {
+		if !slices.ContainsFunc(notes, func(note Note) bool { return note.Definition == d }) {
+			place := Place{Anchor: memory.Anchor{File: first.Anchor.File}, State: first.State, File: s.file, Definition: d}
+			notes = append(notes, newNote(m, place, first.anchorRank+1))
+		}
+	}
+	// Where the symbol is gone, a like passage may be other code.
+	if !slices.ContainsFunc(notes, func(note Note) bool { return note.State == Gone }) {
+		if d, best, second := e.loudest(s); best >= clearEcho && second <= (1-lead)*best {
+			add(d)
+		}
+	}
+	for _, d := range s.namedIn(m.Text) {
+		add(d)
+	}
+	loudest := slices.Max(e)
+	for i := range notes {
+		note, heard := &notes[i], loudest
+		if note.Definition != nil {
+			heard = e.in(note.Definition)
+		}
+		note.weight += echoWeight * float64(min(heard/strongEcho, 1))
+		if note.Incidental = !m.Pinned && !note.isNamedBy(m) && !note.isBorneOut(heard, loudest); note.Incidental {
+			note.weight -= asideWeight
+		}
+	}
+	return notes
+}
+
+// isBorneOut judges a guessed place by its echo, and by the strongest in its file.
+func (n Note) isBorneOut(heard, loudest float32) bool {
+	switch {
+	case n.State == Gone:
+		return n.Anchor.Symbol != "" && strings.Contains(n.Memory.Text, n.Anchor.Symbol)
+	case n.anchorRank == 0:
+		// A statement in another language than the code has no echo anywhere, so its first anchor stands.
+		return heard >= faintEcho || loudest < clearEcho
+	case n.Definition == nil:
+		return heard >= clearEcho && n.Anchor.Fingerprint != "" || heard >= strongEcho
+	case n.Anchor.Symbol == "" && n.Anchor.Fingerprint == "" && n.anchorRank > 1:
+		return heard >= (clearEcho+strongEcho)/2
+	}
+	return heard >= someEcho && 2*heard >= loudest
+}
+
+// namedIn returns the functions and types that prose mentions, where the file has only one of the name.
+func (s *source) namedIn(prose string) (named []*symbols.Definition) {
+	s.definitions()
+	for name := range symbols.Words(prose) {
+		if found := s.byName[name]; len(found) == 1 && found[0].Kind != symbols.Value && mentions(prose, name) {
+			named = append(named, found[0])
+		}
+	}
+	return named
+}
+
+func sortNotes(notes []Note) {
+	slices.SortStableFunc(notes, func(a, b Note) int {
+		if a.weight != b.weight {
+			return cmp.Compare(b.weight, a.weight)
+		}
+		return cmp.Or(b.Memory.Time.Compare(a.Memory.Time), cmp.Compare(a.Memory.ID, b.Memory.ID))
+	})
+}
+
+// vary reorders sorted notes so that the first three, which a hover shows, say different things.
+func vary(notes []Note) {
+	const shown, considered = 3, 16
+	if len(notes) <= shown {
+		return
+	}
+	type candidate struct {
+		Note
+		terms  []uint32
+		repeat float64
+	}
+	candidates := make([]candidate, min(len(notes), considered))
+	for i := range candidates {
+		candidates[i] = candidate{Note: notes[i], terms: termsOf(notes[i].Memory)}
+	}
+	for i := range candidates {
+		next := 0
+		if i < shown {
+			for j, c := range candidates {
+				if c.weight-c.repeat > candidates[next].weight-candidates[next].repeat {
+					next = j
+				}
+			}
+		}
+		chosen := candidates[next]
+		notes[i], candidates = chosen.Note, slices.Delete(candidates, next, next+1)
+		for j := 0; j < len(candidates) && i < shown-1; j++ {
+			c := &candidates[j]
+			repeat := repeatWeight * float64(fingerprint{lines: c.terms}.inKeys(chosen.terms)) / float64(max(len(c.terms), 1))
+			if shareChat(c.Memory, chosen.Memory) {
+				repeat += sameChatWeight
+			}
+			c.repeat = max(c.repeat, repeat)
+		}
+	}
+}
+
+func shareChat(a, b *memory.Memory) bool {
+	return len(a.Sources) > 0 && len(b.Sources) > 0 && a.Sources[0].Chat == b.Sources[0].Chat
+}
