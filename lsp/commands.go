@@ -104,7 +104,7 @@ func (c *call) search() (any, error) {
 		found[i] = c.located(result.Memory, c.places(result.Memory))
 		found[i].Score = result.Score
 	}
-	return found, err
+	return found, cmp.Or(err, c.ctx.Err())
 }
 
 func (c *call) list() (any, error) {
@@ -122,7 +122,7 @@ func (c *call) list() (any, error) {
 	for _, m := range memories {
 		listed = append(listed, c.located(m, c.places(m)))
 	}
-	return listed, err
+	return listed, cmp.Or(err, c.ctx.Err())
 }
 
 func (c *call) show() (any, error) {

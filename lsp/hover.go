@@ -44,12 +44,11 @@ func (s *server) codeLenses(_ context.Context, params protocol.CodeLensParams) (
 	notes, err := w.InFile(file)
 	byLine := map[int][]engine.Placed{}
 	for _, note := range notes {
-		byLine[note.Line()] = append(byLine[note.Line()], note)
+		if !note.Incidental {
+			byLine[note.Line()] = append(byLine[note.Line()], note)
+		}
 	}
 	for _, line := range slices.Sorted(maps.Keys(byLine)) {
-		if !slices.ContainsFunc(byLine[line], func(note engine.Placed) bool { return !note.Incidental }) {
-			continue
-		}
 		title := lensTitle(byLine[line])
 		if line < 0 {
 			title = "File: " + title

@@ -23,7 +23,14 @@ func (s *server) hoverMarkdown(notes []engine.Placed) string {
 	for _, note := range notes[:min(len(notes), shownInHover)] {
 		parts = append(parts, s.markdown(note.Memory, []engine.Place{note.Place}, false))
 	}
-	if more := len(notes) - shownInHover; more > 0 {
+	// The lens leads to the rest, and it leaves out what is incidental.
+	more := 0
+	for _, note := range notes[len(parts):] {
+		if !note.Incidental {
+			more++
+		}
+	}
+	if more > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", more))
 	}
 	return strings.Join(parts, separator)

@@ -131,7 +131,8 @@ func (s *server) Handle(_ context.Context, conn *jsonrpc2.Conn, request *jsonrpc
 			result, err = s.requested(ctx, current, request.Method, params)
 			return err
 		})
-		if ctx.Err() != nil {
+		// What was done in spite of a cancellation is reported as done.
+		if err != nil && ctx.Err() != nil {
 			err = &jsonrpc2.Error{Code: codeCancelled, Message: "the request was cancelled"}
 		}
 		s.locked(func() { delete(s.cancels, request.ID) })
