@@ -28,7 +28,7 @@ func main() {
 	flag.StringVar(&o.question, "question", "", "a question to search for")
 	flag.IntVar(&o.runs, "runs", 15, "how often to run each quick command")
 	flag.IntVar(&o.memories, "memories", 100_000, "the size of the large stores")
-	parts := flag.String("parts", "paths,growth,large", "which tables to make")
+	parts := flag.String("parts", "paths,growth,large,editor", "which tables to make")
 	flag.Parse()
 	if err := run(o, *parts); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -66,9 +66,9 @@ func run(o options, parts string) (err error) {
 		}
 	}
 	for part := range strings.SplitSeq(parts, ",") {
-		bench, found := map[string]func(options, *home){"paths": benchPaths, "growth": benchGrowth, "large": benchLarge}[part]
+		bench, found := map[string]func(options, *home){"paths": benchPaths, "growth": benchGrowth, "large": benchLarge, "editor": benchEditor}[part]
 		if !found {
-			return fmt.Errorf("unknown part %q: use paths, growth or large", part)
+			return fmt.Errorf("unknown part %q: use paths, growth, large or editor", part)
 		}
 		h := newHome()
 		defer os.RemoveAll(h.dir)
