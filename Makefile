@@ -25,7 +25,7 @@ EMBEDDED_NPM :=
 .DELETE_ON_ERROR:
 -include engine/internal/symbols/build.mk wasm/build.mk extensions/build.mk
 
-.PHONY: build run install dist test trials bench lint lint-go lint-js tools
+.PHONY: build run install dist test trials fuzz bench lint lint-go lint-js tools
 
 build: $(ASSETS)
 	go build $(BUILD_FLAGS) -o $(BINARY) ./cmd/claude-mem
@@ -47,6 +47,10 @@ test: build tools
 
 trials: build tools
 	.ci/isolated CLAUDE_MEM_TRIALS=full go test -count=1 -timeout 0 -tags 'e2e $(TAGS)' $(ARGS) ./cmd/claude-mem/trials
+
+fuzz: $(ASSETS)
+	go mod download
+	.ci/fuzz $(PACKAGES)
 
 bench: build
 	go run ./cmd/bench $(ARGS)
