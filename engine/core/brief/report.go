@@ -34,6 +34,8 @@ const (
 	stampHole = "\x00"
 	// headingLines is a section's heading and the blank lines around it.
 	headingLines = 3
+	// backgroundPitfalls is how many end the background where they have no section, so that a project with nothing else has a report.
+	backgroundPitfalls = 3
 )
 
 type reportSection struct {
@@ -109,6 +111,7 @@ func sortIntoReport(memories []*memory.Memory, names []string, sections []sectio
 		}
 	}
 	background, questions := slices.Index(names, "background"), slices.Index(names, "questions")
+	var pitfalls []*memory.Memory
 	for _, m := range timely(memories, latest) {
 		i := slices.IndexFunc(sections, func(s section) bool { return slices.Contains(s.kinds, m.Kind) })
 		if m.Pinned && background >= 0 {
@@ -118,10 +121,13 @@ func sortIntoReport(memories []*memory.Memory, names []string, sections []sectio
 		}
 		if i >= 0 {
 			sections[i].memories = append(sections[i].memories, m)
+		} else if m.Kind == memory.Pitfall && len(pitfalls) < backgroundPitfalls {
+			pitfalls = append(pitfalls, m)
 		}
 	}
 	if background >= 0 {
 		deliberateFirst(sections[background].memories)
+		sections[background].memories = append(sections[background].memories, pitfalls...)
 	}
 }
 
