@@ -63,10 +63,17 @@ func (s *server) retire(p engine.Project, id string) (string, error) {
 	if m.Project != p.Name && m.Project != engine.GlobalProject {
 		return "", fmt.Errorf("memory %s is not of project %s: give its project", m.ID, p.Name)
 	}
+	history := m.History
 	if m, err = s.Archive(p, m.ID); err != nil {
 		return "", err
 	}
-	return brief.Wrap(m.Project, "Retired; the user can undo that with `claude-mem restore "+m.ID+"`:\n"+s.note(m)), nil
+	text := "Retired; the user can undo that with `claude-mem restore " + m.ID + "`:\n" + s.note(m)
+	if len(history) > 0 {
+		if earlier, err := s.Show(p, history[0].ID); err == nil && earlier.Current() {
+			text += "What it had replaced holds again. Retire that too if it is wrong:\n" + s.note(earlier)
+		}
+	}
+	return brief.Wrap(m.Project, text), nil
 }
 
 type saveArgs struct {
