@@ -27,7 +27,9 @@ func TestScripts(t *testing.T) {
 				"GIT_AUTHOR_NAME=tester", "GIT_AUTHOR_EMAIL=tester@example.com", "GIT_COMMITTER_NAME=tester", "GIT_COMMITTER_EMAIL=tester@example.com")
 			return os.MkdirAll(home, 0o700)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"say": say, "capture": capture, "holds": holds, "swap": swap},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"say": say, "capture": capture, "holds": holds, "swap": swap, "hook": sendHook, "context": saveContext, "notes": notes,
+		},
 	})
 }
 
