@@ -72,6 +72,9 @@ func Wrap(project, body string) string {
 
 // HeldBy returns the memories whose statement a text holds.
 func HeldBy(text string, memories []*memory.Memory) []*memory.Memory {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
 	known := plain(text)
 	return slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool { return !isKnown(m, known) })
 }

@@ -82,7 +82,10 @@ func opening(project string) string {
 // Defuse makes text printable, and unable to open or close our tag or the one in
 // which Claude Code passes it on. Any other "<" stays, since it may be code.
 func Defuse(s string) string {
-	parts := strings.Split(text.Printable(s), "<")
+	if s = text.Printable(s); !strings.Contains(s, "<") {
+		return s
+	}
+	parts := strings.Split(s, "<")
 	var safe strings.Builder
 	safe.WriteString(parts[0])
 	for _, part := range parts[1:] {
@@ -108,6 +111,12 @@ func plain(s string) string {
 
 // isKnown reports whether plain text holds a memory's statement.
 func isKnown(m *memory.Memory, known string) bool {
+	// Its first words rule most memories out, at a fraction of the cost.
+	const headBytes = 24
+	if space := strings.LastIndexByte(m.Text[:min(len(m.Text), headBytes)], ' '); space > 0 &&
+		!strings.Contains(known, strings.TrimSpace(plain(oneLine(m.Text[:space])))) {
+		return false
+	}
 	words := plain(Clip(m.Text, statementTokens))
 	return strings.TrimSpace(words) != "" && strings.Contains(known, words)
 }
