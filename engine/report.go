@@ -97,6 +97,24 @@ func (w *writer) refreshReports(entry *project.Project) {
 	}
 }
 
+// emptyReports keeps the private reports from bringing Claude what is no longer stored. The next digest fills them again.
+func (e *Engine) emptyReports() {
+	registry, err := e.loadRegistry()
+	if err != nil {
+		return // A reset must work on a damaged store.
+	}
+	for _, entry := range registry.Projects {
+		for _, place := range entry.Places {
+			if !filepath.IsAbs(place.Path) || !place.Git || !strings.HasPrefix(readInside(place.Path, privateReport), transcript.Marker) {
+				continue
+			}
+			if err := writePrivateReport(Project{Root: place.Path}, brief.Wrap("", "Nothing is recorded at present.")+"\n"); err != nil {
+				e.warn("a report was not emptied: " + err.Error())
+			}
+		}
+	}
+}
+
 // report refreshes a project's report, or creates it. It returns nil where there is none.
 func (w *writer) report(p Project, create bool) (*Report, error) {
 	if !w.isProjectFolder(p.Root) {

@@ -23,12 +23,13 @@ const (
 
 // Reset moves the memories, chats, state and index to a dated trash folder, which
 // it returns; "" if there was nothing. Settings, memory.md, shared memories and
-// other programs' files stay.
+// other programs' files stay. Reports that are files of ours are emptied.
 func (e *Engine) Reset() (trash string, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.closeIndex()
 	err = e.locked(func() error {
+		e.emptyReports()
 		trash, err = e.moveToTrash()
 		return err
 	})
@@ -38,6 +39,18 @@ func (e *Engine) Reset() (trash string, err error) {
 // UndoReset brings back what the latest reset moved, and returns that folder's path.
 // Whatever was stored since goes to a trash folder of its own, which it also returns.
 func (e *Engine) UndoReset() (from, trash string, err error) {
+	if from, trash, err = e.swapWithTrash(); err != nil {
+		return from, trash, err
+	}
+	return from, trash, e.write(func(w *writer) error {
+		for _, entry := range w.registry.Projects {
+			w.refreshReports(entry)
+		}
+		return nil
+	})
+}
+
+func (e *Engine) swapWithTrash() (from, trash string, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.closeIndex()
