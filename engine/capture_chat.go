@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"claude-mem/engine/core/brief"
 	"claude-mem/engine/core/memory"
 	"claude-mem/engine/core/redact"
@@ -96,6 +98,7 @@ func (e *Engine) findTranscript(c Conversation, call string) (named string) {
 	}
 }
 
+// endsWithCall looks for the message that makes a call. Claude Code notes the call's start before it writes what led up to it.
 func endsWithCall(file discover.File, call string) bool {
 	const tailBytes = 1 << 20
 	f, err := os.Open(file.Path)
@@ -104,7 +107,12 @@ func endsWithCall(file discover.File, call string) bool {
 	}
 	defer func() { _ = f.Close() }()
 	tail, _ := io.ReadAll(io.NewSectionReader(f, max(0, file.Info.Size()-tailBytes), tailBytes)) // What was read will do.
-	return bytes.Contains(tail, []byte(`"`+call+`"`))
+	for line := range bytes.Lines(tail) {
+		if bytes.Contains(line, []byte(`"`+call+`"`)) && gjson.GetBytes(line, "type").Str == "assistant" && gjson.ValidBytes(line) {
+			return true
+		}
+	}
+	return false
 }
 
 // Said is a message of a conversation that is handed over.
