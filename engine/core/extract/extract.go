@@ -65,7 +65,7 @@ func Memories(c *transcript.Chat, o Options) []memory.Memory {
 	memories := make([]memory.Memory, len(drafts))
 	for i, d := range drafts {
 		memories[i] = x.memory(d)
-		memories[i].Anchors = finder.Search(d.statements()).Anchors(o.Model.Anchors)
+		memories[i].Anchors = finder.Search(d.statements()).Anchors(o.Model.Anchors, x.general(d))
 	}
 	return memories
 }
@@ -86,6 +86,11 @@ func (x *extraction) judge() {
 	x.applyChoices()
 	x.applyWithdrawals()
 	x.silenceEchoes()
+}
+
+// general reports whether a draft was said about the project at large, and not about the code that was being edited.
+func (x *extraction) general(d *draft) bool {
+	return x.declared(d.seed) && (d.kind == memory.Convention || d.kind == memory.Preference || d.kind == memory.Todo)
 }
 
 // memory writes a draft out.

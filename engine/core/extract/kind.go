@@ -16,12 +16,21 @@ func Classify(text string) memory.Kind {
 	return classify(&wording, model.Embedded().Kinds)
 }
 
-// kind classifies a draft by its text.
+// kind classifies a draft by its text, and by any fault that its other parts or its heading speak of.
 func (x *extraction) kind(d *draft) memory.Kind {
 	wording := prose.Wording{Opening: x.Statements[d.first()].Opening}
 	for _, i := range d.text {
 		wording.Cues |= x.Statements[i].Cues
 		wording.Words = append(wording.Words, x.Statements[i].Words...)
+	}
+	for _, i := range slices.Concat(d.reason, d.action) {
+		wording.Cues |= x.Statements[i].Cues & troubled
+		wording.Words = append(wording.Words, x.Statements[i].Words...)
+	}
+	for _, above := range [...]int{x.Statements[d.seed].Heading, x.Statements[d.seed].Lead} {
+		if above != prose.None {
+			wording.Cues |= x.Statements[above].Cues & (prose.Fix | prose.Failure | prose.RootCause)
+		}
 	}
 	if s := &x.Statements[d.seed]; x.Of(d.seed).Channel == prose.Typed && (statesRule(s) || s.Opening.Has(prose.Rule) || s.Cues.Has(prose.Oblige)) {
 		wording.Opening |= prose.Standing
@@ -68,6 +77,8 @@ func allows(cues prose.Cue, kind memory.Kind) bool {
 		return cues.Has(prose.Failure|prose.Fix|prose.Risk) || cues.Has(prose.Before) && cues.Has(prose.Negation|prose.Now)
 	case memory.Todo:
 		return cues.Has(prose.Todo)
+	case memory.Convention, memory.Preference:
+		return cues.Has(prose.Rule | prose.Need | prose.Habit | prose.Standing)
 	}
 	return true
 }

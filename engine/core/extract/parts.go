@@ -36,7 +36,7 @@ func (x *extraction) complete(d *draft) {
 	cues := x.cues(d.text)
 	for i := d.last() + 1; i <= d.last()+lookahead && x.Beside(d.seed, i); i++ {
 		s := &x.Statements[i]
-		if !x.supports(i, 0.35) || len(s.Text) > x.room(d) || s.Introduces() || s.Form == prose.Row || x.separate(d.seed, i) {
+		if !x.supports(i, 0.35) || len(s.Text) > x.room(d) || s.Introduces() || s.Form == prose.Row || x.separate(d.seed, i) || x.digresses(i) {
 			continue
 		}
 		next := i == d.last()+1 && (x.SameBlock(d.last(), i) || !s.Listed())
@@ -47,6 +47,13 @@ func (x *extraction) complete(d *draft) {
 			d.reason = []int{i}
 		}
 	}
+}
+
+// digresses reports whether statement i is about the paperwork or the checking of a change, which adds nothing to it.
+func (x *extraction) digresses(i int) bool {
+	s := &x.Statements[i]
+	return !x.declared(i) && !s.Cues.Has(prose.Cause|prose.RootCause) &&
+		(s.Cues.Has(prose.Documenting) || s.Cues.Has(prose.Narrate) && s.Cues.Has(prose.Speaker) || x.aboutTests(i))
 }
 
 // remedies reports whether statement i says how the fault that a draft describes was put right.
@@ -69,8 +76,11 @@ func (x *extraction) join(kept, weaker *draft) bool {
 		return false
 	}
 	part := slices.DeleteFunc(slices.Clone(weaker.text), func(i int) bool {
-		return i != weaker.seed && (x.owners[i] != nil || 3*x.Shared(x.Terms(i), kept.terms) > 2*x.Weight(x.Terms(i)))
+		return i != weaker.seed && (x.owners[i] != nil || x.digresses(i) || 3*x.Shared(x.Terms(i), kept.terms) > 2*x.Weight(x.Terms(i)))
 	})
+	if x.digresses(weaker.seed) {
+		return false
+	}
 	if x.size(part) > x.room(kept) {
 		part = []int{weaker.seed}
 	}
@@ -96,7 +106,8 @@ func (x *extraction) join(kept, weaker *draft) bool {
 
 // addContext says what a draft is about by its heading, unless it has other context.
 func (x *extraction) addContext(d *draft) {
-	if title := x.title(d); title != prose.None && (d.context == nil || x.leans(d.first())) {
+	title := x.title(d)
+	if title != prose.None && (d.context == nil || x.leans(d.first())) && !slices.Contains(d.statements(), title) {
 		d.context = slices.Insert(d.context, 0, title)
 	}
 }
@@ -108,6 +119,11 @@ func (x *extraction) title(d *draft) int {
 		return prose.None
 	}
 	s := &x.Statements[h]
+	// A few Chinese characters make several terms, but only a stock heading.
+	const stockCharacters = 6
+	if s.Wide > 0 && s.Wide <= stockCharacters && len(s.Names) == 0 {
+		return prose.None
+	}
 	if len(s.Text) > thinBytes || s.Asks() || s.Cues.Has(prose.Status|prose.Pointer) || x.rulings[h] == rejected {
 		return prose.None
 	}

@@ -21,6 +21,9 @@ func (x *extraction) render(statements []int) string {
 	for n, i := range statements {
 		s := &x.Statements[i]
 		text := timeless(plain(s.Text), s.Names)
+		if x.isSubject(i) {
+			text = capital(text[prose.CommitType(text):], text)
+		}
 		switch s.Form {
 		case prose.Code:
 			text = "`" + strings.ReplaceAll(s.Text, "`", "'") + "`"
@@ -136,7 +139,9 @@ func opening(text string) string {
 			"Yes, ", "Yes — ", "OK, ", "Okay, ", "Done — ", "Done: ", "Fixed — ", "Confirmed — ", "Found it: ", "Found it — ", "Got it — ",
 			"Got it, ", "Understood, ", "Understood — ", "You're right — ", "You're right, ", "Good catch — ", "Actually, ", "By the way, ",
 			"btw, ", "Fix: ", "The fix: ", "Solution: ", "Bottom line: ", "Critical fix: ", "Result: ", "Summary: ", "Note: ", "Sorry, ", "No, ",
-			"[ ] ", "[x] ", "是的", "所以", "但是", "不过", "不過", "另外", "此外", "因此", "好的", "对了", "對了", "找到了", "，", "：",
+			"In short: ", "In short, ", "Interesting — ", "Fixed: ", "Importantly, ", "Note that ", "That said, ",
+			"[ ] ", "[x] ", "是的", "所以", "但是", "不过", "不過", "另外", "此外", "因此", "好的", "对了", "對了", "找到了", "问题找到了", "这正是问题所在",
+			"，", "：", "！", "!",
 		} {
 			if len(rest) > len(filler) && strings.EqualFold(rest[:len(filler)], filler) {
 				rest = rest[len(filler):]
@@ -147,10 +152,18 @@ func opening(text string) string {
 		}
 		text = rest
 	}
-	if word, _, _ := strings.Cut(text, " "); text != whole && whole[0] < 'a' && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz'") == "" {
-		return strings.ToUpper(text[:1]) + text[1:]
+	if whole == "" || whole[0] >= 'a' {
+		return text
 	}
-	return text
+	return capital(text, whole)
+}
+
+// capital opens with a capital letter what is left of a text that lost its start, unless it opens with a name.
+func capital(rest, whole string) string {
+	if word, _, _ := strings.Cut(rest, " "); rest != whole && word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz'") == "" {
+		return strings.ToUpper(rest[:1]) + rest[1:]
+	}
+	return rest
 }
 
 // dropHash drops the hash that opens an entry in a list of commits.
@@ -177,6 +190,11 @@ func dropLabel(text string) string {
 		}
 		rest = strings.TrimLeft(rest, "# ")
 		after := strings.TrimLeft(rest, "0123456789ABCD一二三四")
+		for _, rating := range [...]string{" (critical)", " (high)", " (medium)", " (low)"} {
+			if len(after) > len(rating) && strings.EqualFold(after[:len(rating)], rating) {
+				after = after[len(rating):]
+			}
+		}
 		if body := strings.TrimLeft(after, " :：—–-.)、"); after != rest && strings.TrimSpace(after[:len(after)-len(body)]) != "" && body != "" {
 			return body
 		}

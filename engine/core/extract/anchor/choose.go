@@ -25,11 +25,15 @@ type choice struct {
 }
 
 // Anchors returns the places that the memory is about, the most likely first.
-func (s *Search) Anchors(forest model.Forest) []memory.Anchor {
+// A general memory gets only those that it names, or whose symbols it names.
+func (s *Search) Anchors(forest model.Forest, general bool) []memory.Anchor {
 	var row model.Row
 	var logit [1]int32
 	var likely []choice
 	for i := range s.Candidates {
+		if c := &s.Candidates[i]; c.ties[inText] == 0 && (general && c.ties[throughSymbol] == 0 || isPaperwork(c.place.name)) {
+			continue
+		}
 		s.Describe(&s.Candidates[i], &row)
 		forest.Score(&row, logit[:])
 		if odds := model.Probability(logit[0]) * s.bias(&s.Candidates[i]); odds >= firstOdds {

@@ -53,3 +53,9 @@ func sortOfFile(file string) int {
 	}
 	return 0
 }
+
+// isPaperwork reports whether a file changes with any work, and so says nothing of what a memory is about.
+func isPaperwork(file string) bool {
+	base := path.Base(file)
+	return strings.HasPrefix(base, "CHANGELOG") || strings.HasSuffix(base, ".lock") || strings.HasSuffix(base, "-lock.json") || base == "go.sum"
+}

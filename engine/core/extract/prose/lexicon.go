@@ -67,6 +67,9 @@ const (
 	Recall
 	Errand
 	Technical
+	Cosmetic
+	Asserting
+	Documenting
 	// CueCount is the number of cues that a statement can have.
 	CueCount = iota
 )

@@ -51,11 +51,26 @@ func readName(text string, start, end int, quoted bool) (Name, bool) {
 	if isDigit(chunk[0]) || len(chunk) < 3 || IsCommitHash(chunk) {
 		return name, false
 	}
+	if start == 0 && end < CommitType(text) {
+		return name, false
+	}
 	if humps+joints > 0 || name.Called {
 		return name, quoted || !isBrand(chunk)
 	}
 	name.Plain = true
 	return name, quoted && len(chunk) >= len(text)-1 && text[0] != '-' && text[0] != '.' && text[0] != '/' && !isLiteral(chunk)
+}
+
+// CommitType returns the length of the label, such as "fix(api): ", that opens a commit's subject, or 0.
+func CommitType(text string) int {
+	end := strings.IndexAny(text[:min(len(text), len("refactor:"))], "(:!")
+	switch text[:max(end, 0)] {
+	case "feat", "fix", "perf", "refactor", "chore", "docs", "test", "build", "ci", "style":
+		if label, _, found := strings.Cut(text, ": "); found && !strings.Contains(label, " ") {
+			return len(label) + len(": ")
+		}
+	}
+	return 0
 }
 
 func isFile(chunk string) bool {

@@ -38,7 +38,7 @@ func (r *Reading) wording(i int, row *model.Row) {
 	flags(row, s.Cues, prose.Cause|prose.Purpose, prose.Contrast, prose.Decide, prose.Moved, prose.Rule, prose.Standing|prose.Prefer,
 		prose.Intent, prose.Failure, prose.RootCause, prose.Before, prose.Now, prose.Fix, prose.Todo, prose.Risk, prose.Need,
 		prose.Hedge, prose.Muse, prose.Recommend, prose.Narrate, prose.Status, prose.Testing, prose.Chore, prose.Transient,
-		prose.Speaker, prose.Listener, prose.Request)
+		prose.Speaker, prose.Listener, prose.Request, prose.Cosmetic)
 	flags(row, s.Opening, prose.Change, prose.Dangling|prose.Connective)
 }
 
@@ -102,9 +102,9 @@ func (r *Reading) course(i int, row *model.Row) {
 
 // topic describes where else the chat uses the statement's terms.
 func (r *Reading) topic(i int, row *model.Row) {
-	passage := int32(r.Statements[i].Passage + 1)
+	passage, message := int32(r.Statements[i].Passage+1), int32(r.Of(i).Message)
 	var earlier, later [prose.Aside + 1]int
-	var unique, fresh, abandoned, retracted, fixed, edited, uses, lasting int
+	var unique, fresh, abandoned, retracted, fixed, edited, toEdit, opening, closing, uses, lasting int
 	for _, term := range r.Terms(i) {
 		u := &r.terms[term]
 		weight, before, after := int(u.weight), false, false
@@ -121,13 +121,16 @@ func (r *Reading) topic(i int, row *model.Row) {
 		abandoned += weight * count(!after)
 		retracted += weight * count(u.retracted > passage)
 		fixed += weight * count(u.fixed > passage)
-		edited += weight * count(u.edited)
+		edited += weight * count(u.firstEdit != 0 && u.firstEdit <= message)
+		toEdit += weight * count(u.lastEdit > message)
+		opening += weight * count(r.Statements[r.Users(term)[0]].Passage == 0)
+		closing += weight * count(r.Of(int(u.latest-1)).Turn == r.Passages[len(r.Passages)-1].Turn)
 		uses += min(int(u.count), 24)
 		lasting += weight * int(u.latest-1-int32(i)) / (len(r.Statements) - i)
 	}
 	whole := int(r.weights[i])
 	for _, part := range [...]int{
-		unique, fresh, abandoned, retracted, fixed, edited, lasting, earlier[prose.Typed], later[prose.Typed],
+		unique, fresh, abandoned, retracted, fixed, edited, toEdit, opening, closing, lasting, earlier[prose.Typed], later[prose.Typed],
 		earlier[prose.Pasted] + earlier[prose.Planned], later[prose.Planned], earlier[prose.Committed], later[prose.Committed],
 		earlier[prose.Answer], later[prose.Answer], earlier[prose.Aside], later[prose.Aside],
 	} {

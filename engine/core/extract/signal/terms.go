@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -35,7 +36,8 @@ type usage struct {
 	first, last [prose.Aside + 1]int32
 	// retracted and fixed are the last passages that have it beside a retraction or a fix.
 	retracted, fixed int32
-	edited           bool
+	// firstEdit and lastEdit are the first and last messages that edit a file or a symbol named with it, counted from 1.
+	firstEdit, lastEdit int32
 }
 
 func newVocabulary(c *prose.Chat) *Vocabulary {
@@ -53,12 +55,16 @@ func newVocabulary(c *prose.Chat) *Vocabulary {
 		v.starts = append(v.starts, int32(len(v.all)))
 	}
 	v.index()
-	for _, m := range c.Messages {
-		if m.Edit == nil {
-			continue
-		}
-		for _, name := range m.Edit.Names {
-			v.scan(name, func(term Term) { v.terms[term].edited = true })
+	edited := func(term Term) {
+		u := &v.terms[term]
+		u.firstEdit, u.lastEdit = cmp.Or(u.firstEdit, int32(i+1)), int32(i+1)
+	}
+	for i = range c.Messages {
+		if edit := c.Messages[i].Edit; edit != nil {
+			v.scan(prose.Name{Text: edit.File, File: true}.Last(), edited)
+			for _, name := range edit.Names {
+				v.scan(name, edited)
+			}
 		}
 	}
 	return v
