@@ -102,13 +102,11 @@ func changesGist(older, newer *Statement) float64 {
 	}
 	namesOld := len(was.choice) > 0 && was.choice.within(newer.all)
 	namesOld = namesOld && len(was.numbers) == 0 || was.numbers.beyond(is.numbers) > 0 && was.numbers.without(is.numbers).within(newer.all)
-	if !namesOld && (!is.announcesChange() || newer.topic.words() < 2) || is.says(hedge, todo, not) ||
+	if !namesOld && (!is.announcesChange() || newer.topic.words() < 2 && was.choice.shared(was.exact)+newer.topic.shared(newer.exact) == 0) || is.says(hedge, todo, not) ||
 		!was.aspects.within(is.all) && !is.aspects.within(was.all) || older.restricts(newer, false) || newer.restricts(older, namesOld) {
 		return 0
 	}
-	// What else the older memory lays down would be hidden with it.
-	aside := slices.DeleteFunc(slices.Concat(older.asides()...), func(t token) bool { return t.inReason })
-	if hasCue(aside, use, places, not, and, did) || collect(aside, isMatter).beyond(newer.known) > maxAside {
+	if older.saysMore(newer) {
 		return 0
 	}
 	sureness := max(givesUp(was, is), changesNumber(was, is), changesChoice(was, is))
@@ -116,6 +114,65 @@ func changesGist(older, newer *Statement) float64 {
 		return min(sureness, vague)
 	}
 	return sureness
+}
+
+// saysMore reports whether the asides lay down something that would be hidden with the memory.
+func (s *Statement) saysMore(newer *Statement) bool {
+	aside := slices.DeleteFunc(slices.Concat(s.asides()...), func(t token) bool { return t.inReason })
+	return hasCue(aside, use, places, not, and, did) || collect(aside, isMatter).beyond(newer.known) > maxAside
+}
+
+// suspects returns the first two terms of a short statement that stand where a choice does:
+// after "use", "with" or "in", or at the start of a clause that speaks against it.
+func (s *Statement) suspects() (terms []term) {
+	if len(s.tokens) > maxGistTokens/2 {
+		return nil
+	}
+	blames := s.gist != nil && s.gist.announcesChange()
+	for i, t := range s.tokens {
+		if t.class != name && (t.class != word || t.cue != content || t.term.words() < 1) || len(terms) == 2 {
+			continue
+		}
+		opens := i == 0 || s.tokens[i-1].class == nothing && (i == 1 || s.tokens[i-2].clause != t.clause)
+		if blames && t.clause != s.gistClause && (t.class == name || opens) || !blames && !t.inReason && s.isOldValue(i) {
+			terms = append(terms, t.term)
+		}
+	}
+	return terms
+}
+
+func (s *Statement) isOldValue(i int) bool {
+	t := s.tokens[i]
+	if t.isDenied() || i == 0 {
+		return false
+	}
+	before := s.tokens[i-1].cue
+	return t.role == chosen || before == with || t.class == name && (before == preposition || before == copula || before == to)
+}
+
+// blamesOld handles a newer statement that changes to something and says, apart
+// from that, what was wrong with the older one's choice. Naming both the matter
+// and the old choice, it may word the matter with another verb.
+func blamesOld(older, newer *Statement) float64 {
+	is := newer.gist
+	if is == nil || is == newer || older.finding || len(older.tokens) > maxGistTokens/2 || !is.announcesChange() || len(is.numbers) > 0 ||
+		len(is.choice) == 0 || is.choice.shared(older.all) > 0 || is.says(hedge, todo, not, also, allows) || len(older.denials) > 0 {
+		return 0
+	}
+	i := slices.IndexFunc(older.suspects(), func(t term) bool { return newer.all.has(t) && !is.all.has(t) })
+	if i < 0 {
+		return 0
+	}
+	old := set{older.suspects()[i]}
+	matter := older.matter
+	if older.gist != nil {
+		matter = older.gist.matter
+	}
+	if matter.shared(is.subject) == 0 || !is.subject.within(older.known) || matter.without(old).beyond(newer.known) > 1 ||
+		older.gist != nil && (older.saysMore(newer) || older.restricts(newer, false)) || newer.restricts(older, true) {
+		return 0
+	}
+	return sure
 }
 
 // restricts reports whether an aside may narrow the gist to something that other

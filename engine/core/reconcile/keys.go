@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxKeys = 11
+	maxKeys = 12
 	// pairKeys is how many pairs of neighbouring terms become keys, out of the
 	// first openingWords of the claim, where the matter is named.
 	pairKeys     = 4
@@ -29,8 +29,11 @@ func (s *Statement) Keys() []string {
 		}
 	}
 	// Restatements are likely to share the terms that come first in a fixed random order.
-	add('w', sketch(s.claim, 0))
+	add('w', sketch(s.telling(), 0))
 	add('w', sketch(s.all, 1))
+	for _, t := range s.suspects() {
+		add('v', uint32(t))
+	}
 	if s.gist != nil && s.topic.words() <= shortClaim+2 {
 		add('g', sketch(s.topic, 0))
 	}

@@ -51,28 +51,29 @@ func cuePhrases() []string {
 		filler: "always must should shall please remember thanks thank_you 谢谢 note ever really actually simply currently here repo codebase this_project our_project this_app " +
 			"in_this_repo this_repository decided decide decision agreed policy rule convention lets let okay ok yes sure make_sure ensure " +
 			"for_now last_week last_month yesterday today recently heads_up fyi do does to_be_clear " +
-			"root_cause cause caused reason instead still all every each absolutely definitely consistently anywhere everywhere everyone " +
+			"root_cause cause caused reason make still all every each absolutely definitely consistently anywhere everywhere everyone " +
 			"supposed_to has_to going_to want_to we_have had occurred happened " +
 			// These name a sort of thing, and never tell two things apart.
 			"value values number count amount times runner framework library tool tooling suite setting approach solution strategy logic handling mechanism proper " +
 			"数量 次数 条数 个数 数 框架 工具 逻辑 机制 功能 方式 " +
-			"的 了 吗 呢 吧 啊 我 我们 咱们 你 它 把 将 被 都 就 才 而 且 并 会 要 请 这 那 这个 那个 这里 一个 一律 统一 全部 所有 必须 应该 应当 务必 始终 总是 永远 一直 " +
+			"的 了 呢 吧 啊 我 我们 咱们 你 它 把 将 被 都 就 才 而 且 并 会 要 请 这 那 这个 那个 这里 一个 一律 统一 全部 所有 必须 应该 应当 务必 始终 总是 永远 一直 " +
 			"记住 记得 注意 决定 确定 规定 规矩 规则 约定 本项目 这个项目 目前 当前 来做 来 做 进行 里 中 时 导致 造成 根本 根因 只 仍然 还是 好的 给 让 " +
 			"每次 一遍 先 一定 绝对 千万 固定 最终 最后 昨天 上周 最近 今天 再次 再 出现 发生 存在 本 该 其 得 需 一下 大家 正式 的话 继续 依然 保持 很 非常 太 比较",
-		light: "size default defaults maximum max total manager unit code file files format time duration length provider platform period interval only " +
+		light: "size default defaults maximum max total manager unit code file files format time duration length provider platform period interval only first " +
 			"project repository team update no_more_than not_exceed never_exceed up_to at_most " +
 			"大小 默认 预设 最多 最大 库 格式 时间 时长 长度 代码 次 条 个 项目 仓库 团队 上 下 不超过 不得超过 不能超过 至多",
 		preposition: "in for of when whenever while but then per via through under over about between across within during 对 向 但 但是 然后 按 按照 通过",
 		and:         "and or 和 与 及 或 以及 或者",
 		copula:      "is are was were be been stays remains set sets at as 是 为 设 设为 设置 设定 设成 定为 作为",
 		from:        "from off_of out_of 从 由",
-		to:          "to into onto 到 至 成",
+		to:          "to into onto over_to 到 至 成",
 		with:        "with by on 在 以",
 		use: "use uses used using chose choose chosen picked adopt adopted prefer prefers go_with going_with went_with stick_to stick_with " +
 			"standardize_on standardized_on standardise_on settled_on opted_for decided_on stays_on stay_on staying_on staying_with stay_with sticking_with in_favor_of in_favour_of 用 使用 采用 选用 选择 选",
 		places: "store stores stored keep keeps kept live lives host hosted deploy deploys deployed run runs write written go goes send sends sent indent indented " +
+			"manage managed built handled powered served put puts " +
 			"存放 存储 储存 保存 存 放 部署 托管 运行",
-		change: "now from_now_on from_here_on going_forward moving_forward anymore any_more henceforth change_of_policy change_of_plan change_of_plans correction changed_my_mind changed_our_minds scratch_that on_second_thought new_rule new_plan as_of_today starting_today these_days 改主意 新规定 即日起 从今天开始 从今天起 从现在开始 现在 现 以后 今后 从现在起 从今以后 更正",
+		change: "now instead from_now_on from_here_on going_forward moving_forward anymore any_more henceforth change_of_policy change_of_plan change_of_plans correction changed_my_mind changed_our_minds scratch_that on_second_thought new_rule new_plan as_of_today starting_today these_days 改主意 新规定 即日起 从今天开始 从今天起 从现在开始 现在 现 以后 今后 从现在起 从今以后 更正",
 		back:   "back again reverted revert reverting rolled_back 回 重新 恢复 回退 回滚",
 		move: "move moved moving switch switched switching migrate migrated migrating change changed changing raise raised raising increase increased " +
 			"increasing bumping lower lowered lowering reduce reduced reducing decreased bump bumped upgrade upgraded downgraded renamed rename ported went updated " +
@@ -87,7 +88,8 @@ func cuePhrases() []string {
 		because:   "because since so so_that which due_to to_avoid to_prevent to_keep to_match to_make to_save to_reduce in_order_to given_that otherwise 防止 方便 便于 因为 由于 原因 以便 以免 为了 否则 这样",
 		therefore: "therefore thus hence 所以 因此",
 		hedge: "maybe perhaps might could would consider considering whether suppose suggested suggests proposed proposes plan_to plans_to planning_to thinking_of thinking_about looked_at considered evaluating decided_against someday next_quarter next_year " +
-			"打算 建议 提议 计划把 计划将 讨论过 下个季度 也许 或许 可能 考虑 是否 要不要 假如",
+			"wish hope what_if how_about what_about like_to upstream_project other_team other_teams another_team their_team " +
+			"吗 想把 想从 想换 想改 怎么样 你觉得 好不好 隔壁 别的团队 其他团队 打算 建议 提议 计划把 计划将 讨论过 下个季度 也许 或许 可能 考虑 是否 要不要 假如",
 		provided: "if in_case 如果 要是 一旦 万一 假设",
 		once:     "this_time this_once just_for_now for_this_one for_this_pr for_this_commit for_this_task temporarily 这次 本次 这回 暂时",
 		echo:     "told said reminder mentioned as_discussed once_again once_more one_more_time how_many_times 说过 说了多少遍 说了多少次 讲过 提醒 强调 重申 再说一次 再说一遍",

@@ -101,7 +101,8 @@ func assignChoices(clause []token) {
 				assign(phrase(after), chosen)
 			}
 		case preposition:
-			if hasCue(before, places) && len(after) > 0 && after[0].class == name {
+			// "Rewrote the API in Rust" chooses too.
+			if (hasCue(before, places) || hasCue(before, move) && !hasCue(clause, to, from) && len(after) == 1) && len(after) > 0 && after[0].class == name {
 				assign(phrase(after), chosen)
 			}
 		case replace:

@@ -37,7 +37,7 @@ func supersedes(older, newer *Statement) float64 {
 	if !older.aspects.within(newer.all) && !newer.aspects.within(older.all) {
 		return 0
 	}
-	sureness := changesGist(older, newer)
+	sureness := max(changesGist(older, newer), blamesOld(older, newer))
 	if older.matter.beyond(newer.known) <= maxLost+1 {
 		sureness = max(sureness, givesUp(older, newer), takesUp(older, newer), changesNumber(older, newer), changesChoice(older, newer))
 	}
@@ -250,6 +250,9 @@ func changesChoice(older, newer *Statement) float64 {
 	if len(was) == 0 || len(is) == 0 || older.finding || newer.finding || newer.says(also, allows) || was.shared(older.numbers)+is.shared(newer.numbers) > 0 {
 		return 0
 	}
+	if !slices.Equal(older.numbersBeforeChoice(), newer.numbersBeforeChoice()) {
+		return 0
+	}
 	lost, extra := older.subject.beyond(newer.known), newer.subject.beyond(older.known)
 	same := older.subject.shared(newer.subject)
 	switch {
@@ -263,6 +266,12 @@ func changesChoice(older, newer *Statement) float64 {
 		return vague
 	}
 	return 0
+}
+
+// numbersBeforeChoice say which thing a choice is for, as in "the v2 API uses cursors".
+func (s *Statement) numbersBeforeChoice() set {
+	end := max(0, slices.IndexFunc(s.tokens, func(t token) bool { return t.role == chosen }))
+	return collect(s.tokens[:end], func(t token) bool { return t.class == number && t.role == stated && t.clause == s.tokens[end].clause })
 }
 
 // areRivals reports whether the statements choose different tools for one purpose.

@@ -130,6 +130,10 @@ func (t *tokenizer) han(start int) (end int) {
 	if phrase == "避免" && t.last().cue == pause {
 		e.cue = because
 	}
+	// It labels what follows in "方案 2", and names nothing in "鉴权方案".
+	if phrase == "方案" && t.last().class != nothing {
+		e.cue = filler
+	}
 	// After a word it is "after that", and only at the start of a clause "later".
 	if phrase == "之后" && t.last().class != nothing {
 		e.cue = filler

@@ -120,6 +120,8 @@ func (t *tokenizer) word(plain string) {
 		t.mark(from)
 	case plain == "cut" && !t.recently(copula):
 		t.mark(move)
+	case plain == "down" && t.last().class == nothing:
+		t.mark(move)
 	case plain == "over" && t.recently(use):
 		t.mark(instead)
 	default:
