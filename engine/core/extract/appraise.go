@@ -22,7 +22,7 @@ func (x *extraction) appraise(d *draft) float64 {
 	}
 	size := x.size(d.text)
 	// The gain makes up for the costs below, of which most drafts pay one.
-	const gain = 1.06
+	const gain = 1.04
 	score := min(1, gain*(x.worth(d.seed)+sum/float64(size))/2)
 	first, last, channel := &x.Statements[d.first()], &x.Statements[d.last()], x.Of(d.seed).Channel
 	unexplained := x.leans(d.first()) && !first.Opening.Has(prose.Connective)
@@ -40,8 +40,7 @@ func (x *extraction) appraise(d *draft) float64 {
 		{size < thinBytes/2, 0.8},
 		{cues.Has(prose.Pointer), 0.85},
 		{cues.Has(prose.Speaker|prose.Listener) || channel == prose.Typed, 0.9},
-		// Most of what is said in a web chat is general advice, or about a throwaway piece of code.
-		{x.Web, 0.7},
+		{x.advises(d.seed), 0.7},
 		{x.outdated(d, cues), 0.85},
 		{x.aboutTests(d.seed) || x.commitsTests(d.seed), 0.6},
 		{seed.Has(prose.Recommend) && !cues.Has(prose.Cause|prose.Failure|prose.Condition|prose.Contrast), 0.85},

@@ -264,3 +264,18 @@ func FuzzMemories(f *testing.F) {
 		}
 	})
 }
+
+func TestAWebChatKeepsARootCauseOnlyOnceItIsConfirmed(t *testing.T) {
+	const cause = "A: The root cause is that `sumLines` adds prices as floats and rounds only at the end."
+	unanswered, confirmed := chat("U: why is the total off?", cause), chat("U: why is the total off?", cause, "U: That was it, thanks.")
+	unanswered.Web, confirmed.Web = true, true
+	expect(t, unanswered)
+	expect(t, confirmed, "as floats")
+}
+
+func TestARuleIsNotAboutTheCodeEditedBesideIt(t *testing.T) {
+	c := chat("U: fix the cart", "E: /repo/cart.go addItem", "A: Done.", "U: From now on always write commit messages in English.", "A: OK.")
+	if m := expect(t, c, "in English")[0]; len(m.Anchors) > 0 {
+		t.Errorf("anchored to %v", m.Anchors)
+	}
+}

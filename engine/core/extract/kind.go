@@ -56,7 +56,7 @@ func classify(w *prose.Wording, table model.Table) memory.Kind {
 		return memory.Convention
 	case w.Cues.Has(prose.Failure) && w.Cues.Has(prose.Cause) && !w.Cues.Has(prose.Moved|prose.Purpose):
 		return memory.Pitfall
-	case w.Cues.Has(prose.Todo) && !w.Cues.Has(prose.Now|prose.Before|prose.Condition):
+	case w.Cues.Has(prose.Todo) && !w.Cues.Has(prose.Now|prose.Before|prose.Condition|prose.Moved):
 		return memory.Todo
 	}
 	kinds := memory.Kinds()
@@ -76,7 +76,7 @@ func allows(cues prose.Cue, kind memory.Kind) bool {
 	case memory.Pitfall:
 		return cues.Has(prose.Failure|prose.Fix|prose.Risk) || cues.Has(prose.Before) && cues.Has(prose.Negation|prose.Now)
 	case memory.Todo:
-		return cues.Has(prose.Todo)
+		return cues.Has(prose.Todo) && !cues.Has(prose.Moved)
 	case memory.Convention, memory.Preference:
 		return cues.Has(prose.Rule | prose.Need | prose.Habit | prose.Standing)
 	}

@@ -76,12 +76,19 @@ func (x *extraction) declares(i int) bool {
 	case p.Channel == prose.Typed:
 		return x.informs(i)
 	}
-	return !x.Web && p.Channel != prose.Aside && x.announces(i) || s.Cues.Has(prose.Decide)
+	return !x.advises(i) && p.Channel != prose.Aside && x.announces(i) || s.Cues.Has(prose.Decide)
 }
 
 // brief reports whether the chat is too short for recurrence to say anything.
 // Such a chat has little else in it, so plain wording is taken at its word.
 func (x *extraction) brief() bool { return len(x.Statements) <= briefChat }
+
+// advises reports whether statement i is in a web chat, where most of what is said is general
+// advice or about a throwaway piece of code, and is no root cause that the user confirmed.
+func (x *extraction) advises(i int) bool {
+	next := &x.Turns[x.Of(i).Turn+1]
+	return x.Web && (!x.Statements[i].Cues.Has(prose.RootCause) || !next.Opening.Has(prose.Agree) || next.Asked.Has(prose.Pushback))
+}
 
 // arguing are the cues of a statement that gives a reason for a choice.
 const arguing = prose.Cause | prose.Purpose | prose.Contrast
@@ -118,10 +125,13 @@ func (x *extraction) informs(i int) bool {
 		return false
 	case x.announces(i):
 		return true
+	case s.Cues.Has(prose.Now) && s.Numbers > 0 && len(x.Terms(i)) >= 3 && !s.Cues.Has(prose.Failure|prose.Status|prose.Listener):
+		return true
 	case s.Cues.Has(prose.Moved):
 		// A change that names nothing in Latin letters, such as 改成红色, is a small one.
 		return strings.ContainsFunc(s.Text, unicode.IsLower)
-	case s.Cues.Has(arguing|prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Request):
+	case s.Cues.Has(arguing|prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Request),
+		s.Cues.Has(prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Transient):
 		return true
 	}
 	return len(x.Terms(i)) >= 3 && x.onlyNoted(i)
