@@ -8,8 +8,10 @@ import (
 	"io"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -20,6 +22,35 @@ type dependency struct {
 }
 
 var licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents|third-?party-?notices)([.-].*)?$`)
+
+func dependenciesOf(dirs []string) (all []dependency, err error) {
+	for _, dir := range dirs {
+		found, err := npmDependencies([]string{dir})
+		if os.IsNotExist(err) {
+			found, err = wasmDependencies(dir)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+// wasmDependencies asks go list, since a WebAssembly file has no build information to read.
+func wasmDependencies(dir string) ([]dependency, error) {
+	const format = `{{with .Module}}{{if not .Main}}{{.Path}}|{{.Version}}|{{.Dir}}{{end}}{{else}}Go|%s|{{.Root}}{{end}}`
+	list := exec.Command("go", "list", "-deps", "-f", fmt.Sprintf(format, runtime.Version()), "./"+dir)
+	list.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	out, err := outputOf(list)
+	var all []dependency
+	for _, line := range slices.Compact(slices.Sorted(strings.SplitSeq(out, "\n"))) {
+		if fields := strings.SplitN(line, "|", 3); len(fields) == 3 {
+			all = append(all, dependency{fields[0], fields[1], fields[2]})
+		}
+	}
+	return all, err
+}
 
 // npmDependencies lists what the lock files in dirs install for production.
 func npmDependencies(dirs []string) ([]dependency, error) {

@@ -1,7 +1,8 @@
 // Dist makes the release files. The Makefile runs it in the checkout's top folder.
 //
 //	dist licences DIR...
-//		prints the licences of the npm packages that each DIR depends on
+//		prints the licences of what each DIR depends on: its npm packages, or
+//		without a lock file, the Go modules of its build for WebAssembly
 //	dist release -version VERSION -platforms 'OS/ARCH...' [-npm 'DIR...'] [-- GO BUILD FLAGS]
 //		writes each platform's archive and VS Code extension to dist/, then the checksums
 package main
@@ -25,7 +26,7 @@ func main() {
 func run(args []string) error {
 	switch {
 	case len(args) > 1 && args[0] == "licences":
-		dependencies, err := npmDependencies(args[1:])
+		dependencies, err := dependenciesOf(args[1:])
 		if err != nil {
 			return err
 		}
