@@ -13,6 +13,7 @@ import (
 	"claude-mem/cmd/claude-mem/mcp"
 	"claude-mem/engine"
 	"claude-mem/lsp"
+	"claude-mem/wasm/web"
 )
 
 func main() {
@@ -43,6 +44,7 @@ func frontEnds() cli.FrontEnds {
 		MCP: func(ctx context.Context, e *engine.Engine, c cli.Connection) error {
 			return mcp.Serve(ctx, e, mcp.Options{In: c.In, Out: c.Out, Project: c.Project})
 		},
+		Web:       web.Serve,
 		Hook:      hook.Run,
 		Installer: cli.Installer{Targets: install.Names(), Plan: install.Plan, Checks: install.Checks, HasHooks: install.HasHooks},
 	}

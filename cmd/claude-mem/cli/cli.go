@@ -50,7 +50,7 @@ func (a *app) commands() []group {
 		{"Share with a team", []*cobra.Command{a.share()}},
 		{"Conversations", []*cobra.Command{a.chats(), a.chat(), a.summary()}},
 		{"Set-up and upkeep", []*cobra.Command{a.install(), a.uninstall(), a.doctor(), a.init(), a.project(), a.config(), a.status(), a.reindex(), a.importMemories(), a.reset()}},
-		{"Servers", []*cobra.Command{a.lsp(), a.mcp(), a.hook()}},
+		{"Servers", []*cobra.Command{a.lsp(), a.mcp(), a.hook(), a.web()}},
 	}
 }
 

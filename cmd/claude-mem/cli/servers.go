@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,8 @@ type FrontEnds struct {
 	LSP, MCP  Server
 	Hook      func(args []string, stdin io.Reader, stdout, stderr io.Writer)
 	Installer Installer
+	// Web serves the page on a port, or on any free one for 0, and calls started with its address.
+	Web func(port uint16, started func(url string) error) error
 }
 
 // Server serves one client until it leaves.
@@ -60,6 +63,26 @@ and a pipe on standard input, claude-mem does the same.`,
 		Args:    cobra.NoArgs,
 		RunE:    a.serve(a.frontEnds.MCP),
 	}
+}
+
+func (a *app) web() *cobra.Command {
+	var port uint16
+	command := &cobra.Command{
+		Use:   "web",
+		Short: "Serve the page that digests a chat export in your browser",
+		Long: `Serves the page to this computer alone, and prints its address. The page works by itself:
+it cannot see your memories, and the files that you drop on it stay in the browser.`,
+		Example: "  claude-mem web --port 8080",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return a.frontEnds.Web(port, func(url string) error {
+				a.note("Open this address in a browser. Ctrl+C stops the server; a page that is open keeps working.")
+				return errors.Join(a.print(map[string]string{"url": url}, func() { a.out.line("%s", url) }), a.out.flush())
+			})
+		},
+	}
+	command.Flags().Uint16Var(&port, "port", 0, "listen on port `N`, not on any free one")
+	return command
 }
 
 func (a *app) hook() *cobra.Command {
