@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +32,19 @@ func newUser(t *testing.T) *user {
 	// As a proxy the stand-in refuses everything, so nothing leaves the machine.
 	u.Env = append(u.Env, "ANTHROPIC_API_KEY="+apiKey, "ANTHROPIC_BASE_URL="+api.URL, "HTTPS_PROXY="+api.URL, "NO_PROXY=127.0.0.1",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "TMPDIR="+t.TempDir())
+	t.Cleanup(u.awaitDetachedJobs)
 	return u
+}
+
+// awaitDetachedJobs checks that nothing stays running, and keeps a job from writing into a home that is being removed.
+func (u *user) awaitDetachedJobs() {
+	u.await("the detached digests to end", func() bool {
+		processes, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+		return !slices.ContainsFunc(processes, func(path string) bool {
+			command, _ := os.ReadFile(path) // The process may have ended.
+			return strings.HasPrefix(string(command), u.binary+"\x00hook\x00") && strings.Contains(string(command), u.Dir)
+		})
+	})
 }
 
 func (u *user) write(path, text string) {
