@@ -278,8 +278,8 @@ func (r DigestResult) String() string {
 	if r.Read == 0 {
 		return fmt.Sprintf("Nothing new in %s.", Count(r.Found, "transcript"))
 	}
-	line := fmt.Sprintf("Read %s in %s (%.1f MB): kept %s, merged %d",
-		Count(r.Chats, "chat"), Count(r.Read, "file"), float64(r.Bytes)/1e6, Count(r.Kept-r.Merged, "memory"), r.Merged)
+	line := fmt.Sprintf("Read %s in %s (%s): kept %s, merged %d",
+		Count(r.Chats, "chat"), Count(r.Read, "file"), size(r.Bytes), Count(r.Kept-r.Merged, "memory"), r.Merged)
 	for _, part := range []struct {
 		n    int
 		form string
@@ -305,4 +305,11 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func size(bytes int64) string {
+	if bytes < 1e6 {
+		return fmt.Sprintf("%d kB", (bytes+999)/1000)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 }

@@ -16,13 +16,15 @@ func (x *extraction) appraise(d *draft) float64 {
 	}
 	var sum float64
 	var cues prose.Cue
+	var named bool
 	for _, i := range d.text {
 		sum += float64(x.worth(i) * float64(len(x.Statements[i].Text)+1))
 		cues |= x.Statements[i].Cues
+		named = named || len(x.Statements[i].Names)+x.Statements[i].Spans > 0
 	}
 	size := x.size(d.text)
 	// The gain makes up for the costs below, of which most drafts pay one.
-	const gain = 1.04
+	const gain = 1.1
 	score := min(1, gain*(x.worth(d.seed)+sum/float64(size))/2)
 	first, last, channel := &x.Statements[d.first()], &x.Statements[d.last()], x.Of(d.seed).Channel
 	unexplained := x.leans(d.first()) && !first.Opening.Has(prose.Connective)
@@ -37,7 +39,11 @@ func (x *extraction) appraise(d *draft) float64 {
 		{last.Introduces(), 0.8},
 		{first.Opening.Has(prose.Narrate), 0.8},
 		{first.Form == prose.Row, 0.8},
-		{size < thinBytes/2, 0.8},
+		{size < thinBytes/2, 0.85},
+		{size < thinBytes && !cues.Has(arguing|prose.RootCause|prose.Rule|prose.Intent), 0.85},
+		{channel != prose.Committed && !named, 0.88},
+		{channel == prose.Aside && !cues.Has(prose.RootCause|prose.Cause), 0.92},
+		{channel == prose.Typed && cues.Has(prose.Speaker|prose.Request) || slices.ContainsFunc(first.Names, isMachinePath), 0.85},
 		{cues.Has(prose.Pointer), 0.85},
 		{cues.Has(prose.Speaker|prose.Listener) || channel == prose.Typed, 0.9},
 		{x.advises(d.seed), 0.7},
@@ -109,3 +115,5 @@ func (x *extraction) listsFile(i int) bool {
 	rest, opens := strings.CutPrefix(strings.TrimLeft(s.Text, "*`"), s.Names[0].Text)
 	return opens && strings.IndexAny(strings.TrimLeft(rest, "*` "), ":：—-(") == 0
 }
+
+func isMachinePath(n prose.Name) bool { return n.File && (n.Text[0] == '/' || n.Text[0] == '~') }
