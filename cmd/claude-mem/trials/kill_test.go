@@ -198,9 +198,9 @@ func TestKilledDigestDoesNotStartOver(t *testing.T) {
 	digest := w.command("digest", "--all")
 	w.check(digest.Start())
 	// The ledger grows once for each batch, and a batch starts only when the last one is whole.
-	for sizes := map[int64]bool{}; len(sizes) < 2; time.Sleep(time.Millisecond) {
-		if info, err := os.Stat(filepath.Join(w.store, "state", "ledger.jsonl")); err == nil && info.Size() > 0 {
-			sizes[info.Size()] = true
+	for sizes := map[int]bool{}; len(sizes) < 2; time.Sleep(time.Millisecond) {
+		if ledger, err := os.ReadFile(filepath.Join(w.store, "state", "ledger.jsonl")); err == nil && strings.HasSuffix(string(ledger), "\n") {
+			sizes[len(ledger)] = true
 		}
 	}
 	w.check(digest.Process.Kill())

@@ -77,15 +77,25 @@ func deliberateFirst(memories []*memory.Memory) {
 }
 
 // timely returns the current memories without the to-dos that have gone quiet,
-// the one last stated first.
+// the one with the latest standing first.
 func timely(memories []*memory.Memory, now time.Time) []*memory.Memory {
 	kept := slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool {
 		return !m.Current() || m.Kind == memory.Todo && !m.Pinned && now.Sub(lastStated(m)) > quietTodo
 	})
 	slices.SortFunc(kept, func(a, b *memory.Memory) int {
-		return cmp.Or(lastStated(b).Compare(lastStated(a)), strings.Compare(a.ID, b.ID))
+		return cmp.Or(standing(b).Compare(standing(a)), strings.Compare(a.ID, b.ID))
 	})
 	return kept
+}
+
+// standing is when a memory was last stated, or a month earlier if digest was in
+// doubt about it. A briefing has room for few, and goes into every conversation.
+func standing(m *memory.Memory) time.Time {
+	const sure = 0.65
+	if m.Origin == memory.FromDigest && m.Confidence > 0 && m.Confidence < sure && !m.Reviewed && !m.Protected() && len(m.Restatements) == 0 {
+		return lastStated(m).AddDate(0, -1, 0)
+	}
+	return lastStated(m)
 }
 
 func lastStated(m *memory.Memory) time.Time {

@@ -41,6 +41,7 @@ func (x *extraction) kind(d *draft) memory.Kind {
 // classify trusts a statement that says what it is. Otherwise the model picks
 // among the kinds that the statement's cues allow.
 func classify(w *prose.Wording, table model.Table) memory.Kind {
+	const shortWords = 16
 	switch {
 	case w.Opening.Has(prose.Todo):
 		return memory.Todo
@@ -56,6 +57,8 @@ func classify(w *prose.Wording, table model.Table) memory.Kind {
 		return memory.Convention
 	case w.Cues.Has(prose.Failure) && w.Cues.Has(prose.Cause) && !w.Cues.Has(prose.Moved|prose.Purpose):
 		return memory.Pitfall
+	case w.Cues.Has(prose.Moved) && !w.Cues.Has(prose.Cause|prose.Fix|prose.Before) && len(w.Words) < shortWords:
+		return memory.Decision
 	case w.Cues.Has(prose.Todo) && !w.Cues.Has(prose.Now|prose.Before|prose.Condition|prose.Moved):
 		return memory.Todo
 	}
