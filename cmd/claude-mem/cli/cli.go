@@ -111,7 +111,7 @@ func (a *app) root() *cobra.Command {
 }
 
 // Root returns the tree of commands, from which the reference is generated.
-func Root() *cobra.Command { return (&app{}).root() }
+func Root(frontEnds FrontEnds) *cobra.Command { return (&app{frontEnds: frontEnds}).root() }
 
 // engine opens the engine on first use.
 func (a *app) engine() (*engine.Engine, error) {
