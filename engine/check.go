@@ -27,7 +27,7 @@ func (e *Engine) Check(p Project) (drifted []Drifted, checked int, err error) {
 			continue
 		}
 		checked++
-		if places := slices.DeleteFunc(w.Places(m), func(place Place) bool { return place.State == Intact }); len(places) > 0 {
+		if places := w.Drifted(m); len(places) > 0 {
 			drifted = append(drifted, Drifted{m, places})
 		}
 	}

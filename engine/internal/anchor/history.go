@@ -38,6 +38,8 @@ type history struct {
 	held     []version
 	parsed   *source
 	outlines map[version]outline
+	// sizes holds the size of each committed file. It is nil until needed.
+	sizes map[string]int64
 }
 
 type change struct {
@@ -82,6 +84,19 @@ func (h *history) changesOf(file string) []change {
 func (h *history) isCommitted(file string) bool {
 	changes := h.changesOf(file)
 	return len(changes) > 0 && !changes[0].deleted
+}
+
+// sizeOf returns a file's size as it is committed. Asking git which files
+// differ would run the filters that the repository's settings name.
+func (h *history) sizeOf(file string) int64 {
+	if h.sizes == nil {
+		h.sizes = map[string]int64{}
+		for entry := range strings.SplitSeq(string(h.git("", "ls-tree", "-r", "-l", "-z", "HEAD")), "\x00") {
+			about, name, _ := strings.Cut(entry, "\t")
+			h.sizes[name], _ = strconv.ParseInt(about[strings.LastIndex(about, " ")+1:], 10, 64) // A submodule has none.
+		}
+	}
+	return h.sizes[file]
 }
 
 func (h *history) load() {

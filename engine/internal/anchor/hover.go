@@ -117,6 +117,8 @@ func (r *Resolver) wordAt(s *source, line, byteOffset int) (Word, error) {
 	var err error
 	if defined {
 		word.Notes, err = r.notesOf(at)
+	} else if symbols.Distinctive(name) && u.shadowed() {
+		word.Notes, err = r.notesOfLocal(u)
 	} else if symbols.Distinctive(name) || u.qualifier != "" {
 		word.Notes, err = r.anchoredTo(name, func(q *query, place Place) bool {
 			return place.word != "" && (place.File == "" || place.File == s.file) && !u.shadowed() &&
@@ -156,6 +158,18 @@ func (r *Resolver) notesOf(at site) ([]Note, error) {
 	notes = Distinct(notes)
 	vary(notes)
 	return notes, err
+}
+
+// notesOfLocal returns the notes that name a variable, among those of its function and of its file as a whole.
+func (r *Resolver) notesOfLocal(u use) ([]Note, error) {
+	all, err := r.view(u.source.file)
+	var notes []Note
+	for _, note := range all {
+		if (note.Definition == nil || note.Definition.Holds(u.line)) && note.State != Gone && symbols.HasWord(note.Memory.Text, u.name) {
+			notes = append(notes, note)
+		}
+	}
+	return Distinct(notes), err
 }
 
 // anchoredTo returns the notes of the anchors that spell a name and pass a test.

@@ -74,6 +74,18 @@ func (r *Resolver) Places(m *memory.Memory) []Place {
 	return places
 }
 
+// Drifted returns those of a memory's places that are changed or gone. Of the
+// places that digest guessed, only the first counts, and those that the statement names.
+func (r *Resolver) Drifted(m *memory.Memory) (drifted []Place) {
+	for rank, place := range r.Places(m) {
+		if place.State != Intact && (rank == 0 || !isGuessed(m) || place.isNamedIn(m.Text)) &&
+			!slices.ContainsFunc(drifted, func(other Place) bool { return other.String()+other.Drift() == place.String()+place.Drift() }) {
+			drifted = append(drifted, place)
+		}
+	}
+	return drifted
+}
+
 // view returns a note for each anchor that leads into a file, best first.
 func (r *Resolver) view(file string) ([]Note, error) {
 	if notes, known := r.views[file]; known {
@@ -84,8 +96,11 @@ func (r *Resolver) view(file string) ([]Note, error) {
 		return nil, err
 	}
 	files, names := r.catalog.printedIn(s.searchKeys())
-	arrivals := r.arrivals(s)
-	names = append(names, arrivals...)
+	departed := r.departed(file)
+	arrivals := slices.DeleteFunc(slices.Clone(departed), func(d departure) bool { return !d.mayBeIn(s) })
+	for _, d := range arrivals {
+		files, names = append(files, d.from.file), append(names, d.name)
+	}
 	for _, d := range s.definitions() {
 		if r.catalog.names[d.Name] {
 			names = append(names, d.Name)
@@ -96,6 +111,12 @@ func (r *Resolver) view(file string) ([]Note, error) {
 		return nil, err
 	}
 	var notes []Note
+	inherited := map[*memory.Memory][]Note{}
+	for _, d := range arrivals {
+		for _, note := range r.inherited(d, s, memories) {
+			inherited[note.Memory] = append(inherited[note.Memory], note)
+		}
+	}
 	for _, m := range memories {
 		var own []Note
 		for rank, a := range m.Anchors {
@@ -106,7 +127,7 @@ func (r *Resolver) view(file string) ([]Note, error) {
 				own = append(own, newNote(m, place, rank))
 			}
 		}
-		notes = append(notes, weighed(m, s, own)...)
+		notes = append(notes, r.weighed(m, s, append(own, inherited[m]...), departed)...)
 	}
 	sortNotes(notes)
 	if len(r.views) >= maxAnswers {
@@ -117,7 +138,7 @@ func (r *Resolver) view(file string) ([]Note, error) {
 }
 
 // mayLeadTo spares the parsing of other files for the anchors that are plainly still at home.
-func (r *Resolver) mayLeadTo(a memory.Anchor, s *source, arrivals []string) bool {
+func (r *Resolver) mayLeadTo(a memory.Anchor, s *source, arrivals []departure) bool {
 	homes := r.homesOf(a.File)
 	if slices.Contains(homes, s.file) {
 		return true
@@ -129,7 +150,8 @@ func (r *Resolver) mayLeadTo(a memory.Anchor, s *source, arrivals []string) bool
 	f := readFingerprint(a.Fingerprint)
 	alike := f.inKeys(s.searchKeys()) > 0 || f.whole() && hasKey(s.searchKeys(), f.shape)
 	if _, name := symbols.Split(a.Symbol); name != "" {
-		return (alike || slices.Contains(arrivals, name) || len(s.named("", name)) > 0) && !hasKey(homeKeys, nameKey(name))
+		arrived := slices.ContainsFunc(arrivals, func(d departure) bool { return d.name == name })
+		return (alike || arrived || len(s.named("", name)) > 0) && !hasKey(homeKeys, nameKey(name))
 	}
 	return alike && 2*f.inKeys(homeKeys) < len(f.lines)
 }

@@ -60,8 +60,11 @@ type Resolver struct {
 	homes map[string][]string
 	// spellings is the inverse of homes, for the files that anchors do not spell as they are.
 	spellings map[string][]string
-	// departures holds, for each file, the anchored definitions that may have been moved into it.
-	departures map[string][]departure
+	// donors holds, for each file, the old versions that its definitions may come from, and departures what those defined.
+	donors     map[string][]version
+	departures map[version][]departure
+	// olds holds the donors whose wording was needed.
+	olds map[version]*source
 }
 
 // New returns a resolver that has read nothing yet.
@@ -77,6 +80,7 @@ func (r *Resolver) Rest() {
 	if r.tree != nil {
 		r.tree.parser.Close()
 		r.history.heldFile, r.history.held, r.history.parsed = "", nil, nil
+		clear(r.olds)
 	}
 }
 
@@ -87,7 +91,8 @@ func (r *Resolver) Close() {
 	if r.tree != nil {
 		r.tree.close()
 	}
-	r.tree, r.history, r.catalog, r.views, r.homes, r.spellings, r.departures = nil, nil, nil, nil, nil, nil, nil
+	r.tree, r.history, r.catalog, r.views, r.homes, r.spellings = nil, nil, nil, nil, nil, nil
+	r.donors, r.departures, r.olds = nil, nil, nil
 }
 
 // begin takes the lock, applies the changes noticed since the last call, and
@@ -112,7 +117,8 @@ func (r *Resolver) begin() (end func()) {
 		r.catalog, moved = nil, true
 	}
 	if moved {
-		r.homes, r.spellings, r.departures = map[string][]string{}, nil, map[string][]departure{}
+		r.homes, r.spellings = map[string][]string{}, nil
+		r.donors, r.departures, r.olds = map[string][]version{}, map[version][]departure{}, map[version]*source{}
 	}
 	if moved || edited {
 		r.views = map[string][]Note{}

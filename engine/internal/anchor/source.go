@@ -13,9 +13,10 @@ import (
 
 // source is one version of a file. What is derived from it is computed on first use.
 type source struct {
-	file   string
-	text   string
-	lines  []string
+	file  string
+	text  string
+	lines []string
+	// parser is nil where a guess at the definitions will do.
 	parser *symbols.Parser
 
 	hashes  []uint32
@@ -41,7 +42,11 @@ type site struct {
 
 func (s *source) definitions() []symbols.Definition {
 	if s.byName == nil {
-		s.parsed = s.parser.Definitions(s.file, s.text)
+		if s.parser == nil {
+			s.parsed = symbols.Guess(s.file, s.text)
+		} else {
+			s.parsed = s.parser.Definitions(s.file, s.text)
+		}
 		s.byName, s.shapes = map[string][]*symbols.Definition{}, map[*symbols.Definition]uint32{}
 		for i := range s.parsed {
 			s.byName[s.parsed[i].Name] = append(s.byName[s.parsed[i].Name], &s.parsed[i])

@@ -27,8 +27,8 @@ const (
 	repeatWeight, sameChatWeight = 1.0, 0.1
 )
 
-// How much of a statement a passage has: a few common words, a few rare ones, a phrase, most of a sentence.
-const faintEcho, someEcho, clearEcho, strongEcho = 8, 16, 24, 48
+// How much of a statement a passage has: a few common words, a few rare ones, a phrase, a long one, most of a sentence.
+const faintEcho, someEcho, clearEcho, loudEcho, strongEcho = 8, 16, 24, 36, 48
 
 // isGuessed reports whether a memory's anchors are digest's, and not chosen or confirmed by a person.
 func isGuessed(m *memory.Memory) bool {
@@ -42,8 +42,10 @@ func newNote(m *memory.Memory, place Place, anchorRank int) Note {
 	}
 	if !isGuessed(m) {
 		weight += namedWeight + echoWeight
-	} else if place.isNamedBy(m) {
+	} else if place.isNamedIn(m.Text) {
 		weight += namedWeight
+	} else if place.isNamedIn(m.Reason) {
+		weight += namedWeight / 2
 	}
 	if place.State == Gone {
 		weight -= asideWeight
@@ -51,11 +53,16 @@ func newNote(m *memory.Memory, place Place, anchorRank int) Note {
 	return Note{Memory: m, Place: place, anchorRank: anchorRank, weight: weight}
 }
 
-func (p Place) isNamedBy(m *memory.Memory) bool {
-	if p.Definition == nil {
-		return strings.Contains(m.Text, path.Base(p.File))
+// isNamedIn reports whether prose speaks of a place, by its name of today or by the anchor's.
+func (p Place) isNamedIn(prose string) bool {
+	_, former := symbols.Split(p.Anchor.Symbol)
+	switch {
+	case p.Definition != nil:
+		return mentions(prose, p.Definition.Name) || p.word == "" && former != "" && mentions(prose, former)
+	case p.State == Gone && former != "":
+		return symbols.HasWord(prose, former)
 	}
-	return mentions(m.Text, p.Definition.Name) || mentions(m.Reason, p.Definition.Name)
+	return strings.Contains(prose, path.Base(cmp.Or(p.Anchor.File, p.File)))
 }
 
 // mentions reports whether prose speaks of a name in code, and does not just use the same word.
@@ -67,26 +74,30 @@ func mentions(prose, name string) bool {
 // weighed holds the notes that a memory from digest has in a file against the
 // file's wording. It adds the definitions that the statement names or clearly
 // echoes, and marks the places that nothing bears out.
-func weighed(m *memory.Memory, s *source, notes []Note) []Note {
-	at := slices.IndexFunc(notes, func(note Note) bool { return note.State != Gone })
-	if at < 0 || !isGuessed(m) || m.Text == "" {
+func (r *Resolver) weighed(m *memory.Memory, s *source, notes []Note, departed []departure) []Note {
+	if len(notes) == 0 || !isGuessed(m) || m.Text == "" {
 		return notes
 	}
-	e, first := s.echoOf(m), notes[at]
+	e, first := s.echoOf(m), notes[max(slices.IndexFunc(notes, func(note Note) bool { return note.State != Gone }), 0)]
 	add := func(d *symbols.Definition) {
-		if !slices.ContainsFunc(notes, func(note Note) bool { return note.Definition == d }) {
+		if first.State != Gone && !slices.ContainsFunc(notes, func(note Note) bool { return note.Definition == d }) {
 			place := Place{Anchor: memory.Anchor{File: first.Anchor.File}, State: first.State, File: s.file, Definition: d}
 			notes = append(notes, newNote(m, place, first.anchorRank+1))
 		}
 	}
-	// Where the symbol is gone, a like passage may be other code.
-	if !slices.ContainsFunc(notes, func(note Note) bool { return note.State == Gone }) {
-		if d, best, second := e.loudest(s); best >= clearEcho && second <= (1-lead)*best {
-			add(d)
-		}
-	}
 	for _, d := range s.namedIn(m.Text) {
 		add(d)
+	}
+	some := func(test func(Note) bool) bool { return slices.ContainsFunc(notes, test) }
+	// Where the symbol is gone, a like passage may be other code. So it may in a file that the code only moved to.
+	if !some(func(note Note) bool { return note.State == Gone }) &&
+		some(func(note Note) bool {
+			return note.Anchor.File == "" || slices.Contains(r.homesOf(note.Anchor.File), s.file)
+		}) {
+		named := some(func(note Note) bool { return note.Definition != nil && note.isNamedIn(m.Text) })
+		if d := e.winner(s, named); d != nil && !r.subjectLeft(m, s, departed) {
+			add(d)
+		}
 	}
 	loudest := slices.Max(e)
 	for i := range notes {
@@ -95,7 +106,8 @@ func weighed(m *memory.Memory, s *source, notes []Note) []Note {
 			heard = e.in(note.Definition)
 		}
 		note.weight += echoWeight * float64(min(heard/strongEcho, 1))
-		if note.Incidental = !m.Pinned && !note.isNamedBy(m) && !note.isBorneOut(heard, loudest); note.Incidental {
+		leftBehind := note.Definition == nil && !note.isNamedIn(m.Text) && r.subjectLeft(m, s, departed)
+		if note.Incidental = !m.Pinned && (leftBehind || !note.isBorneOut(heard, loudest)); note.Incidental {
 			note.weight -= asideWeight
 		}
 	}
@@ -106,23 +118,28 @@ func weighed(m *memory.Memory, s *source, notes []Note) []Note {
 func (n Note) isBorneOut(heard, loudest float32) bool {
 	switch {
 	case n.State == Gone:
-		return n.Anchor.Symbol != "" && strings.Contains(n.Memory.Text, n.Anchor.Symbol)
+		return n.isNamedIn(n.Memory.Text)
+	case n.Definition == nil && n.anchorRank > 0 && n.Anchor.Fingerprint == "" && symbols.Family(n.File) == "":
+		// Code that reads or writes such files as README.md is often described by their names.
+		return heard >= clearEcho && n.isNamedIn(n.Memory.Text) || heard >= strongEcho
+	case n.isNamedIn(n.Memory.Text) || n.Definition != nil && n.isNamedIn(n.Memory.Reason):
+		return true
 	case n.anchorRank == 0:
 		// A statement in another language than the code has no echo anywhere, so its first anchor stands.
 		return heard >= faintEcho || loudest < clearEcho
 	case n.Definition == nil:
 		return heard >= clearEcho && n.Anchor.Fingerprint != "" || heard >= strongEcho
 	case n.Anchor.Symbol == "" && n.Anchor.Fingerprint == "" && n.anchorRank > 1:
-		return heard >= (clearEcho+strongEcho)/2
+		return heard >= loudEcho
 	}
 	return heard >= someEcho && 2*heard >= loudest
 }
 
-// namedIn returns the functions and types that prose mentions, where the file has only one of the name.
+// namedIn returns the definitions, other than fields, that prose mentions, where the file has only one of the name.
 func (s *source) namedIn(prose string) (named []*symbols.Definition) {
 	s.definitions()
 	for name := range symbols.Words(prose) {
-		if found := s.byName[name]; len(found) == 1 && found[0].Kind != symbols.Value && mentions(prose, name) {
+		if found := s.byName[name]; len(found) == 1 && (found[0].Kind != symbols.Value || found[0].Container == "") && mentions(prose, name) {
 			named = append(named, found[0])
 		}
 	}

@@ -112,8 +112,10 @@ func (s *source) echoOf(m *memory.Memory) echo {
 // in returns the echo of a definition's best passage.
 func (e echo) in(d *symbols.Definition) float32 { return slices.Max(e[d.Start : d.End+1]) }
 
-// loudest returns the definition with the strongest echo, that echo, and the strongest of any other.
-func (e echo) loudest(s *source) (best *symbols.Definition, first, second float32) {
+// winner returns the definition with a clear echo, well above any other's, or nil.
+// It takes more where the statement names a definition of the file.
+func (e echo) winner(s *source, besideNamed bool) (best *symbols.Definition) {
+	var first, second float32
 	owners := s.lineOwners()
 	for line, heard := range e {
 		if heard > first && owners[line] != nil {
@@ -125,5 +127,8 @@ func (e echo) loudest(s *source) (best *symbols.Definition, first, second float3
 			second = heard
 		}
 	}
-	return best, first, second
+	if first < clearEcho || besideNamed && first < loudEcho || second > (1-lead)*first {
+		return nil
+	}
+	return best
 }
