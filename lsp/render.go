@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,8 +44,9 @@ func (s *server) markdown(m *engine.Memory, places []engine.Place, full bool) st
 		if !full {
 			text = shorten(text, maxRunes)
 		}
-		if strings.TrimSpace(text) != "" {
-			paragraphs = append(paragraphs, label+inert(text))
+		// Two anchors often lead to one place.
+		if paragraph := label + inert(text); strings.TrimSpace(text) != "" && !slices.Contains(paragraphs, paragraph) {
+			paragraphs = append(paragraphs, paragraph)
 		}
 	}
 	add("", m.Text, hoverRunes)
