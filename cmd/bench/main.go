@@ -13,7 +13,7 @@ import (
 
 type options struct {
 	binary, deja, agentsview, transcripts string
-	word, common, question                string
+	word, common, question, export        string
 	runs, memories                        int
 }
 
@@ -23,12 +23,13 @@ func main() {
 	flag.StringVar(&o.deja, "deja", "", "a binary of deja-vu to time beside it")
 	flag.StringVar(&o.agentsview, "agentsview", "", "a binary of agentsview to time beside it")
 	flag.StringVar(&o.transcripts, "transcripts", "", "a folder of Claude Code transcripts, in place of the generated history")
+	flag.StringVar(&o.export, "export", "", "a chat export for the browser, in place of a generated one of 200 MB")
 	flag.StringVar(&o.word, "rare", "", "a rare word to search for")
 	flag.StringVar(&o.common, "common", "", "a common word to search for")
 	flag.StringVar(&o.question, "question", "", "a question to search for")
 	flag.IntVar(&o.runs, "runs", 15, "how often to run each quick command")
 	flag.IntVar(&o.memories, "memories", 100_000, "the size of the large stores")
-	parts := flag.String("parts", "paths,growth,large,editor", "which tables to make")
+	parts := flag.String("parts", "paths,growth,large,editor,browser", "which tables to make")
 	flag.Parse()
 	if err := run(o, *parts); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -60,15 +61,15 @@ func run(o options, parts string) (err error) {
 			err = f.error
 		}
 	}()
-	for _, path := range []*string{&o.binary, &o.deja, &o.agentsview} {
+	for _, path := range []*string{&o.binary, &o.deja, &o.agentsview, &o.export} {
 		if *path != "" {
 			*path = must(filepath.Abs(*path))
 		}
 	}
 	for part := range strings.SplitSeq(parts, ",") {
-		bench, found := map[string]func(options, *home){"paths": benchPaths, "growth": benchGrowth, "large": benchLarge, "editor": benchEditor}[part]
+		bench, found := map[string]func(options, *home){"paths": benchPaths, "growth": benchGrowth, "large": benchLarge, "editor": benchEditor, "browser": benchBrowser}[part]
 		if !found {
-			return fmt.Errorf("unknown part %q: use paths, growth, large or editor", part)
+			return fmt.Errorf("unknown part %q: use paths, growth, large, editor or browser", part)
 		}
 		h := newHome()
 		defer os.RemoveAll(h.dir)
