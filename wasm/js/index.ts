@@ -12,7 +12,8 @@ export interface DigestOptions {
   mappings?: Mapping[];
 }
 
-type Step = Report & { need?: { offset: number; length: number } };
+type Span = { offset: number; length: number };
+type Step = Report & { need?: Span };
 
 /**
  * Holds the memories of the files digested so far. Its methods compute on the
@@ -37,10 +38,11 @@ export class Engine {
   async digest(file: Blob & { name?: string; lastModified?: number }, options: DigestOptions = {}): Promise<Report> {
     const described = { name: file.name ?? "file", size: file.size, modified: new Date(file.lastModified ?? Date.now()), mappings: options.mappings };
     let step = this.#call({ method: "open", file: described }).result as Step;
+    const read = readerOf(file);
     let doneBytes = 0;
     while (step.need && !options.signal?.aborted) {
       try {
-        const chunk = new Uint8Array(await file.slice(step.need.offset, step.need.offset + step.need.length).arrayBuffer());
+        const chunk = new Uint8Array(await read(step.need));
         step = this.#call({ method: "feed" }, chunk).result as Step;
         options.onProgress?.((doneBytes = Math.min(doneBytes + chunk.length, file.size)), step);
       } catch (error) {
@@ -87,6 +89,18 @@ export class Engine {
   zip(): Uint8Array<ArrayBuffer> {
     return this.#call({ method: "zip" }).data;
   }
+}
+
+/** Reads parts of a file, and fetches the next while the module works on one. */
+function readerOf(file: Blob): (span: Span) => Promise<ArrayBuffer> {
+  const start = (offset: number, length: number) => ({ offset, length, bytes: file.slice(offset, offset + length).arrayBuffer() });
+  let ahead: ReturnType<typeof start> | undefined;
+  return ({ offset, length }) => {
+    const { bytes } = ahead?.offset === offset && ahead.length === length ? ahead : start(offset, length);
+    ahead = start(offset + length, length);
+    ahead.bytes.catch(() => {}); // A failure counts only if these bytes are asked for.
+    return bytes;
+  };
 }
 
 /** Gives a query the present time, in the local zone. */
