@@ -78,11 +78,12 @@ func zippedExport(chats int) []byte {
 	return out.Bytes()
 }
 
+// The scene tries the sample first, of which nothing may stay.
 func TestThePageGivesTheCommandLinesMemories(t *testing.T) {
 	browsing, typing := newUser(t), newUser(t)
 	files := []string{
 		browsing.write("export.zip", zippedExport(60)),
-		must(filepath.Abs("src/sample.json")),
+		must(filepath.Abs("../../engine/core/transcript/testdata/claude-ai/conversations.json")),
 		must(filepath.Abs("../../engine/core/transcript/testdata/chatgpt/conversations.json")),
 	}
 	var found map[string][]string

@@ -81,5 +81,5 @@ function showList(): void {
 function showCounts(found: Chat[]): void {
   all.checked = found.length > 0 && found.every((chat) => chosen.has(chat.chat));
   byId("assign-all-label").textContent = `Choose all ${number(found.length)}`;
-  Object.assign(byId("assign-submit"), { disabled: chosen.size === 0, textContent: `Assign ${count(chosen.size, "conversation")}` });
+  Object.assign(byId("assign-submit"), { disabled: chosen.size === 0, textContent: chosen.size === 0 ? "Assign" : `Assign ${count(chosen.size, "conversation")}` });
 }

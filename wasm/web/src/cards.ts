@@ -25,7 +25,7 @@ function showCards(): void {
   const order = page.literal ? "holding these letters" : query.text?.trim() ? "the best first" : "the newest first";
   byId("headline").textContent = `${count(sum(summary.projects), "memory")} from ${count(summary.chats.length, "conversation")}`;
   byId("dropped").textContent = summary.dropped > 0 ? `${number(summary.dropped)} dropped.` : "";
-  byId("status").textContent = page.total === 0 ? "No memory matches." : isFiltered ? `${count(page.total, "memory")}, ${order}` : "The newest first";
+  byId("status").textContent = page.total === 0 ? "No memory matches." : count(page.total, "memory") + (page.total > 1 || page.literal ? `, ${order}` : "");
   byId("clear").hidden = !isFiltered;
   byId("more").hidden = page.cards.length >= page.total;
   fill(byId("cards"), page.cards.map(cardOf));

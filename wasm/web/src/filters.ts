@@ -24,7 +24,10 @@ export function startFilters(): void {
     search.focus();
   };
   byId("find-chat").oninput = showChats;
-  byId<HTMLDetailsElement>("sources").open = matchMedia("(min-width: 56rem)").matches;
+  const wide = matchMedia("(min-width: 56rem)");
+  const foldSources = () => (byId<HTMLDetailsElement>("sources").open = wide.matches);
+  wide.onchange = foldSources;
+  foldSources();
   watch(() => {
     if (document.activeElement !== search) {
       search.value = state.query.text ?? "";

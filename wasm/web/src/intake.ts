@@ -8,6 +8,7 @@ import { count, sentence, sum } from "./words.js";
 const shownProblems = 20;
 
 let reading: { cancelled: boolean } | undefined;
+let holdsSample = false;
 
 export function startIntake(): void {
   const picker = byId<HTMLInputElement>("files");
@@ -16,7 +17,7 @@ export function startIntake(): void {
     picker.value = "";
   };
   byId("pick").onclick = byId("add").onclick = () => picker.click();
-  byId("sample").onclick = () => read([new File([JSON.stringify(sample)], "sample.json")]);
+  byId("sample").onclick = () => read([new File([JSON.stringify(sample)], "sample.json")], true);
   byId("dismiss").onclick = () => showProblems([]);
   byId("cancel").onclick = () => {
     if (reading) {
@@ -44,7 +45,7 @@ export function startIntake(): void {
   );
 }
 
-async function read(files: File[]): Promise<void> {
+async function read(files: File[], isSample = false): Promise<void> {
   if (reading) {
     notify("Files are still being read. Add more once they are done.");
   }
@@ -60,6 +61,13 @@ async function read(files: File[]): Promise<void> {
   show("reading", "cancel");
   try {
     await ready;
+    // Made-up memories must not end up among the user's own.
+    if (holdsSample || isSample) {
+      await call("clear");
+      state.unsaved = false;
+    }
+    holdsSample = isSample;
+    byId("about").textContent = isSample ? "This is the sample. Your own files will take its place." : "All that you do not drop is in the download.";
     problems = await readEach(files, run);
     showProgress("Merging", "Folding what was said twice, and what was changed later");
     byId<HTMLButtonElement>("cancel").disabled = true;

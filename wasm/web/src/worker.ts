@@ -11,6 +11,7 @@ export type Reply = { id: number } & ({ result: unknown } | { error: string } | 
 
 const progressInterval = 80;
 
+let module: WebAssembly.Module;
 let engine: Engine;
 let reading = new AbortController();
 
@@ -20,7 +21,11 @@ function methodsFor(id: number) {
     async load(packed: string): Promise<void> {
       const binary = atob(packed);
       const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
-      engine = await Engine.load(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+      module = await WebAssembly.compile(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+      engine = await Engine.load(module);
+    },
+    async clear(): Promise<void> {
+      engine = await Engine.load(module);
     },
     digest(file: File): Promise<Report> {
       let next = 0;
@@ -50,8 +55,8 @@ export type Methods = ReturnType<typeof methodsFor>;
 
 onmessage = async ({ data: { id, method, args } }: MessageEvent<Request>) => {
   try {
-    const run = methodsFor(id)[method] as (...args: unknown[]) => unknown;
-    postMessage({ id, result: await run(...args) } satisfies Reply);
+    const methods = methodsFor(id) as Record<keyof Methods, (...args: unknown[]) => unknown>;
+    postMessage({ id, result: await methods[method](...args) } satisfies Reply);
   } catch (error) {
     postMessage({ id, error: error instanceof Error ? error.message : String(error) } satisfies Reply);
   }

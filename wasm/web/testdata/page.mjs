@@ -39,10 +39,12 @@ async function photograph(name) {
 const scenes = {
   /** Prints the ids that each query finds. */
   async digest() {
-    await drop(page, ...files);
+    await button("Try a sample").click();
     await results();
+    await drop(page, ...files);
+    await page.getByText("is in the download").waitFor();
     const found = {};
-    for (const query of ["job queue", "缓存过期", "why do we store cents", "never retry"]) {
+    for (const query of ["never retry", "高并发", "why did we decide to keep it"]) {
       await page.keyboard.press("/");
       await page.keyboard.type(query);
       found[query] = await shown();
