@@ -29,7 +29,7 @@ func main() {
 	flag.StringVar(&o.question, "question", "", "a question to search for")
 	flag.IntVar(&o.runs, "runs", 15, "how often to run each quick command")
 	flag.IntVar(&o.memories, "memories", 100_000, "the size of the large stores")
-	parts := flag.String("parts", "paths,growth,large,editor,browser", "which tables to make")
+	parts := flag.String("parts", "paths,growth,large,editor", "which tables to make; browser, which needs Chromium, is another")
 	flag.Parse()
 	if err := run(o, *parts); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
