@@ -1,7 +1,7 @@
 // Train reproduces the extractor's weights from labelled conversations, and
 // measures the extractor on projects that it was not trained on.
 //
-//	go run ./cmd/train -corpus DIR -labels DIR [-out DIR] [-measure] [-verbose]
+//	go run ./cmd/train -corpus DIR -labels DIR [-out DIR] [-measure] [-score N] [-verbose]
 //
 // LABELS/PROJECT/NAME.json labels the Claude Code transcript CORPUS/PROJECT/NAME.jsonl.
 // The conversations in chats/ are always trained on and never measured.
@@ -34,6 +34,7 @@ func run(args []string, out io.Writer) error {
 	labels := flags.String("labels", "", "the `folder` of labels, laid out like the corpus")
 	weights := flags.String("out", "", "write the weights to this `folder` (engine/core/extract/model/weights)")
 	measure := flags.Bool("measure", false, "leave each project out in turn, and print the figures on it")
+	minScore := flags.Float64("score", extract.DefaultMinScore, "with -measure, the least `score` that is kept")
 	verbose := flags.Bool("verbose", false, "with -measure, list each memory with its verdict, and each missed fact")
 	if err := flags.Parse(args); err != nil {
 		return err
@@ -50,7 +51,7 @@ func run(args []string, out io.Writer) error {
 		return err
 	}
 	if *measure {
-		report(out, recorded, leaveOut(recorded, written), extract.DefaultMinScore, *verbose)
+		report(out, recorded, leaveOut(recorded, written), *minScore, *verbose)
 	}
 	if *weights == "" {
 		return nil

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"slices"
+	"strings"
 
 	"claude-mem/engine/core/extract/model"
 	"claude-mem/engine/core/extract/prose"
@@ -124,7 +125,7 @@ func (x *extraction) title(d *draft) int {
 	if s.Wide > 0 && s.Wide <= stockCharacters && len(s.Names) == 0 {
 		return prose.None
 	}
-	if len(s.Text) > thinBytes || s.Asks() || s.Cues.Has(prose.Status|prose.Pointer) || x.rulings[h] == rejected {
+	if len(s.Text) > thinBytes || strings.HasPrefix(s.Text, "<!--") || s.Asks() || s.Cues.Has(prose.Status|prose.Pointer) || x.rulings[h] == rejected {
 		return prose.None
 	}
 	if len(x.Terms(h)) >= 3 && x.verdicts[h][model.Keep] >= 0.15 || x.leans(d.first()) && (len(s.Names) > 0 || len(x.Terms(h)) >= 3) {

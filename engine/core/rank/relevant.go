@@ -34,15 +34,15 @@ func Relevant(src Source, prompt string, o Options) ([]Result, error) {
 		return []Result{}, nil
 	}
 	results, err := q.search(src, o)
-	best, needed := 0.0, orderBearing
+	best, needed, near := 0.0, orderBearing, orderCloseness
 	for _, r := range results {
 		best = max(best, r.Score)
 	}
 	if standsAlone(prompt) {
-		needed = questionBearing
+		needed, near = questionBearing, 0
 	}
 	results = slices.DeleteFunc(results, func(r Result) bool {
-		return r.Score < runnerUpShare*best || q.bearing(r.reading) < needed
+		return r.Score < runnerUpShare*best || q.bearing(r.reading) < needed || r.reading.closeness < near
 	})
 	return Merge(results, o), err
 }

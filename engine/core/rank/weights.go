@@ -104,8 +104,10 @@ const (
 // What a memory must reach to be brought unasked.
 const (
 	// questionBearing is for a question that stands alone, and orderBearing for any other prompt.
-	questionBearing = 0.36
+	questionBearing = 0.28
 	orderBearing    = 1.1
+	// orderCloseness asks such a prompt to share phrases, since a long one shares rare words by chance.
+	orderCloseness = 0.1
 	// shortPromptWords is two words that nearly no other memory holds.
 	shortPromptWords = 1.6
 	// runnerUpShare of the best score keeps a good memory from bringing lesser ones along.

@@ -158,7 +158,7 @@ func sentenceEnd(text string) int {
 			for end < len(text) && end < i+4 && strings.IndexByte(`*)"`, text[end]) >= 0 {
 				end++
 			}
-			if end+1 < len(text) && text[end] == ' ' && !abbreviated(text[:i]) {
+			if end+1 < len(text) && text[end] == ' ' && !abbreviated(text[:i]) && (!strings.HasSuffix(text[:i], "etc") || !isLower(text[end+1])) {
 				return end
 			}
 		case "。"[0], "！"[0]:
