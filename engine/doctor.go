@@ -45,6 +45,7 @@ func (e *Engine) Doctor(ctx context.Context, p Project) []Check {
 	checks = append(checks, e.checkIndex(p)...)
 	checks = append(checks, checkProject(p))
 	checks = append(checks, e.checkCapture(p)...)
+	checks = append(checks, e.checkTeam(ctx, p)...)
 	return append(checks, e.checkReport(p), e.checkStanding(), checkBuild())
 }
 
@@ -141,7 +142,8 @@ func (e *Engine) checkCapture(p Project) (checks []Check) {
 	}
 	failures := e.Failures()
 	for _, f := range failures {
-		fix := map[Task]string{HookTask: "correct that; this goes once a conversation starts well", CaptureTask: "correct that, then run `claude-mem digest`"}[f.Task]
+		fix := map[Task]string{HookTask: "correct that; this goes once a conversation starts well", CaptureTask: "correct that, then run `claude-mem digest`",
+			SyncTask: "correct that, then run `claude-mem sync`"}[f.Task]
 		checks = append(checks, Check{string(f.Task), Failed, f.String(), fix})
 	}
 	last := "no digest has found anything yet"

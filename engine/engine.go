@@ -46,6 +46,8 @@ type Engine struct {
 	options Options
 	vault   vault.Vault
 	warned  sync.Map
+	// unsent holds a token from a write to a project on the team's server until a sync is started for it.
+	unsent chan struct{}
 
 	// mu guards the index, which is opened on first use.
 	mu sync.Mutex
@@ -64,7 +66,7 @@ func Open(o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Config: c, options: o, vault: vault.Vault{Home: c.Home}}
+	e := &Engine{Config: c, options: o, vault: vault.Vault{Home: c.Home}, unsent: make(chan struct{}, 1)}
 	for _, warning := range c.Warnings {
 		e.warn(warning)
 	}

@@ -53,7 +53,7 @@ func (w *writer) forget(files []index.Stored, also ...vault.Entry) (erased []*Me
 	for _, s := range files {
 		m := s.Memory
 		erased = append(erased, m)
-		also = append(also, vault.Entry{Memory: &vault.MemoryRecord{ID: m.ID, Project: m.Project, Forgotten: true, Sketch: sketch(m.Text)}})
+		also = append(also, vault.Entry{Memory: &vault.MemoryRecord{ID: m.ID, Project: m.Project, Forgotten: true, Sketch: sketch(m.Text), Shared: m.Shared}})
 	}
 	if err := w.record(also...); err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ type Task string
 const (
 	HookTask    Task = "hook"
 	CaptureTask Task = "capture"
+	SyncTask    Task = "sync"
 )
 
 // Failure is the last failure of a task that has not worked since.
@@ -29,7 +30,7 @@ type Failure struct {
 }
 
 func (f Failure) String() string {
-	what := map[Task]string{HookTask: "A hook", CaptureTask: "The automatic digest"}[f.Task]
+	what := map[Task]string{HookTask: "A hook", CaptureTask: "The automatic digest", SyncTask: "The sync with the team"}[f.Task]
 	return fmt.Sprintf("%s has been failing since %s: %s", what, f.Since.Format("2006-01-02 15:04"), f.Cause)
 }
 
@@ -58,7 +59,7 @@ func (e *Engine) RecordSuccess(task Task) {
 
 // Failures lists the tasks that are failing.
 func (e *Engine) Failures() (failures []Failure) {
-	for _, task := range []Task{HookTask, CaptureTask} {
+	for _, task := range []Task{HookTask, CaptureTask, SyncTask} {
 		if f, failing := e.failure(task); failing {
 			failures = append(failures, f)
 		}

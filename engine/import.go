@@ -157,6 +157,8 @@ func (w *writer) importProject(name string, fallback Project, o ImportOptions) P
 // importedFile returns an item's memory, redacted, and its file: the one it came in, if that held no secret.
 func importedFile(item foreign.Item, to Project) (*Memory, []byte) {
 	m := *item.Memory
+	// A file that was another team's must not go to this one unasked.
+	m.Shared = false
 	m.ID, m.Anchors = cmp.Or(m.ID, memory.NewID("note", to.Name, item.Name)), nil
 	for _, a := range item.Memory.Anchors {
 		var err error

@@ -110,7 +110,7 @@ func moveStore(from, to string) error {
 	var names []string
 	state, _ := os.ReadDir(filepath.Join(from, "state")) // Without the folder there is no state to move.
 	for _, entry := range state {
-		if entry.Name() != "lock" && entry.Name() != "changed" {
+		if !strings.HasSuffix(entry.Name(), "lock") && entry.Name() != "changed" {
 			names = append(names, filepath.Join("state", entry.Name()))
 		}
 	}

@@ -126,6 +126,7 @@ func (e *Engine) write(fn func(w *writer) error) error {
 			if err := fn(w); err != nil {
 				return err
 			}
+			defer w.noteUnsent()
 			return w.refreshCopies()
 		})
 	})

@@ -27,6 +27,8 @@ type writer struct {
 	changed  bool
 	// changedProjects names those whose memories were written.
 	changedProjects map[string]bool
+	// syncing is set while the writes are those of a sync, which need no other.
+	syncing bool
 }
 
 type seen struct {

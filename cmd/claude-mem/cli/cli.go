@@ -47,7 +47,7 @@ func (a *app) commands() []group {
 	return []group{
 		{"Capture and recall", []*cobra.Command{a.digest(), a.search(), a.recall(), a.why(), a.remember()}},
 		{"Look after memories", []*cobra.Command{a.list(), a.show(), a.edit(), a.pin(), a.archive(), a.restore(), a.forget(), a.review(), a.check()}},
-		{"Share with a team", []*cobra.Command{a.share()}},
+		{"Share with a team", []*cobra.Command{a.share(), a.sync()}},
 		{"Conversations", []*cobra.Command{a.chats(), a.chat(), a.summary()}},
 		{"Set-up and upkeep", []*cobra.Command{a.install(), a.uninstall(), a.doctor(), a.init(), a.project(), a.config(), a.status(), a.reindex(), a.importMemories(), a.reset()}},
 		{"Servers", []*cobra.Command{a.lsp(), a.mcp(), a.hook(), a.web()}},
@@ -65,6 +65,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer, frontEnds Fro
 	command, err := root.ExecuteContextC(context.Background())
 	if a.opened != nil {
 		a.opened.Close()
+		if err := a.opened.SyncIfWritten(); err != nil {
+			a.note("warning: %v: run `claude-mem sync`", err)
+		}
 	}
 	err = errors.Join(err, a.out.flush())
 	switch {

@@ -13,7 +13,7 @@ const fallbackChats = 3
 
 func (a *app) search() *cobra.Command {
 	var o engine.SearchOptions
-	var chats bool
+	var chats, team bool
 	command := &cobra.Command{
 		Use:   "search QUERY",
 		Short: "Find the memories, or the conversations, that answer a question",
@@ -33,6 +33,9 @@ func (a *app) search() *cobra.Command {
 					return err
 				}
 			}
+			if team {
+				return a.searchTeam(s, query, o)
+			}
 			return a.searchMemories(s, query, o)
 		}),
 	}
@@ -41,6 +44,8 @@ func (a *app) search() *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&o.AllProjects, "all-projects", false, "search every project")
 	flags.BoolVar(&chats, "chats", false, "find conversations, and show the best passage of each")
+	flags.BoolVar(&team, "team", false, "search every project on the team's Postgres, fetched or not")
+	command.MarkFlagsMutuallyExclusive("chats", "team")
 	flags.BoolVar(&o.Explain, "explain", false, "show the parts of each score")
 	flags.BoolVar(&o.Offline, "offline", false, "do not ask the embeddings endpoint")
 	return command
@@ -58,6 +63,21 @@ func (a *app) searchMemories(s session, query string, o engine.SearchOptions) er
 	if len(results) == 0 && !a.asJSON {
 		return a.noMemoryMatches(s, query, o)
 	}
+	return a.printResults(s, results, o)
+}
+
+func (a *app) searchTeam(s session, query string, o engine.SearchOptions) error {
+	results, err := s.SearchTeam(s.command.Context(), s.project, query, o)
+	if err != nil {
+		return err
+	}
+	if len(results) == 0 && !a.asJSON {
+		a.note("No memory on the team's server matches.")
+	}
+	return a.printResults(s, results, o)
+}
+
+func (a *app) printResults(s session, results []engine.Result, o engine.SearchOptions) error {
 	return a.print(results, func() {
 		for i, r := range results {
 			if i > 0 {

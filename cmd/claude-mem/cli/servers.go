@@ -36,6 +36,8 @@ func (a *app) serve(server Server) func(*cobra.Command, []string) error {
 		if err != nil {
 			return err
 		}
+		stop := e.FollowTeam(command.Context())
+		defer stop()
 		return server(command.Context(), e, Connection{a.stdin, command.OutOrStdout(), command.ErrOrStderr(), a.projectName})
 	}
 }

@@ -54,6 +54,9 @@ func start(e *engine.Engine, c engine.Conversation, ev event) (r reply, err erro
 	if behind || e.Config.AutoDigest && !compacted {
 		err = errors.Join(err, startCatchUp(c))
 	}
+	if !compacted {
+		err = errors.Join(err, e.StartSync(c.Project))
+	}
 	err = errors.Join(briefErr, err)
 	for _, failure := range e.Failures() {
 		if failure.Task != engine.HookTask || err == nil {

@@ -186,4 +186,3 @@ func (q *query) result(m *memory.Memory, r reading, replaced bool, o Options) Re
 	}
 	return Result{Memory: m, Scoring: s, reading: r}
 }
-

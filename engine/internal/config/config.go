@@ -41,6 +41,7 @@ type Config struct {
 	Webhook      string
 	// Author signs shared memories. TeamURL and TeamBackend say which server keeps them.
 	Author, TeamURL, TeamBackend string
+	AutoSync                     bool
 	// Mappings describe the logs of the user's own programs.
 	Mappings []transcript.Mapping
 
@@ -81,6 +82,7 @@ func defaults(home string) *Config {
 		ReportSections:    []string{"background", "decisions", "todos"},
 		RefineTokens:      100_000,
 		TeamBackend:       NoBackend,
+		AutoSync:          true,
 		origins:           map[string]string{},
 	}
 }
@@ -134,6 +136,8 @@ func (c *Config) Settings() []Setting {
 			Help: "The team's Postgres database. `init --team URL` sets it."},
 		{Key: "team.backend", value: &c.TeamBackend, choices: []string{NoBackend, Postgres},
 			Help: "With `postgres`, DATABASE_URL stands in for an empty team.url. With `none` it is ignored, since it usually names an application's own database."},
+		{Key: "team.auto_sync", value: &c.AutoSync,
+			Help: "Sync with the team's database after a write, at the start of a conversation, and when it announces a change."},
 		{Key: "paths.memory", Env: "CLAUDE_MEM_MEMORY_PATH", value: &c.MemoryPath, isPath: true,
 			Help: "The standing notes that open every briefing."},
 		{Key: "paths.index", Env: "CLAUDE_MEM_DB_PATH", value: &c.IndexPath, isPath: true,

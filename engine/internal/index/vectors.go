@@ -200,10 +200,12 @@ func (ix *Index) baseline(v Vector, except []int64) (mean float64, known bool) {
 	return mean / float64(max(count, 1)), count >= enough
 }
 
-// nearness stretches a cosine so that 0 is the baseline, which differs from model to model.
-func nearness(v, w Vector, baseline float64) float64 {
+func nearness(v, w Vector, baseline float64) float64 { return Nearness(cosine(v, w), baseline) }
+
+// Nearness stretches a cosine so that 0 is the baseline, which differs from model to model.
+func Nearness(cosine, baseline float64) float64 {
 	const leastSpread = 0.05
-	return min(max(cosine(v, w)-baseline, 0)/max(1-baseline, leastSpread), 1)
+	return min(max(cosine-baseline, 0)/max(1-baseline, leastSpread), 1)
 }
 
 func cosine(v, w Vector) float64 {

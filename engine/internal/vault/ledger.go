@@ -43,6 +43,8 @@ type MemoryRecord struct {
 	Forgotten bool   `json:"forgotten,omitzero"`
 	// Sketch recognises a forgotten statement when it is repeated.
 	Sketch string `json:"sketch,omitempty"`
+	// Shared is set if the memory was the team's when it was forgotten, so that sync erases it there too.
+	Shared bool `json:"shared,omitzero"`
 	// Pinned is the user's own pin on a memory in a repository.
 	Pinned bool `json:"pinned,omitzero"`
 }
