@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"claude-mem/engine/core/memory"
 	"claude-mem/engine/internal/symbols"
@@ -58,11 +60,24 @@ func (p Place) isNamedIn(prose string) bool {
 	_, former := symbols.Split(p.Anchor.Symbol)
 	switch {
 	case p.Definition != nil:
-		return mentions(prose, p.Definition.Name) || p.word == "" && former != "" && mentions(prose, former)
+		return mentions(withoutOthersMembers(prose, p.Definition), p.Definition.Name) || p.word == "" && former != "" && former != p.Definition.Name && mentions(prose, former)
 	case p.State == Gone && former != "":
 		return symbols.HasWord(prose, former)
 	}
 	return strings.Contains(prose, path.Base(cmp.Or(p.Anchor.File, p.File)))
+}
+
+// withoutOthersMembers takes out each "Type.name" whose type is not the definition's own.
+func withoutOthersMembers(prose string, d *symbols.Definition) string {
+	parts := strings.Split(prose, "."+d.Name)
+	for i, before := range parts[:len(parts)-1] {
+		start, _ := symbols.WordAt("", before, len(before))
+		first, _ := utf8.DecodeRuneInString(before[start:])
+		if !unicode.IsUpper(first) || before[start:] == d.Container || d.Container == "" {
+			parts[i] += "." + d.Name
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 // mentions reports whether prose speaks of a name in code, and does not just use the same word.
@@ -121,9 +136,14 @@ func (n Note) isBorneOut(heard, loudest float32) bool {
 		return n.isNamedIn(n.Memory.Text)
 	case n.Definition == nil && n.anchorRank > 0 && n.Anchor.Fingerprint == "" && symbols.Family(n.File) == "":
 		// Code that reads or writes such files as README.md is often described by their names.
-		return heard >= clearEcho && n.isNamedIn(n.Memory.Text) || heard >= strongEcho
-	case n.isNamedIn(n.Memory.Text) || n.Definition != nil && n.isNamedIn(n.Memory.Reason):
+		return heard >= strongEcho
+	case n.isStrangersMethod():
+		return heard >= loudEcho
+	case n.isNamedIn(n.Memory.Text) || n.Definition != nil && n.isNamedIn(n.Memory.Reason+"\n"+n.Memory.Action):
 		return true
+	case n.Definition != nil && n.Anchor.Symbol != "" && n.Anchor.Fingerprint == "" && symbols.Distinctive(n.Definition.Name):
+		// The name only stood near the statement.
+		return heard >= clearEcho || n.anchorRank == 0 && loudest < faintEcho
 	case n.anchorRank == 0:
 		// A statement in another language than the code has no echo anywhere, so its first anchor stands.
 		return heard >= faintEcho || loudest < clearEcho
@@ -131,8 +151,19 @@ func (n Note) isBorneOut(heard, loudest float32) bool {
 		return heard >= clearEcho && n.Anchor.Fingerprint != "" || heard >= strongEcho
 	case n.Anchor.Symbol == "" && n.Anchor.Fingerprint == "" && n.anchorRank > 1:
 		return heard >= loudEcho
+	case n.Anchor.Symbol == "" && n.anchorRank > 1:
+		return heard >= clearEcho
 	}
 	return heard >= someEcho && 2*heard >= loudest
+}
+
+// isStrangersMethod reports whether only its name ties a method to a memory of other files. Many types implement one interface.
+func (n Note) isStrangersMethod() bool {
+	d := n.Definition
+	return d != nil && d.Kind == symbols.Function && d.Container != "" && n.Anchor.File == "" &&
+		!symbols.HasWord(n.Memory.Text, d.Container) &&
+		slices.ContainsFunc(n.Memory.Anchors, func(a memory.Anchor) bool { return a.Fingerprint != "" }) &&
+		!slices.ContainsFunc(n.Memory.Anchors, func(a memory.Anchor) bool { return path.Base(a.File) == path.Base(n.File) })
 }
 
 // namedIn returns the definitions, other than fields, that prose mentions, where the file has only one of the name.

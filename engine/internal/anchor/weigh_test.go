@@ -93,6 +93,15 @@ func TestGuessesThatNothingBearsOutGetNoLens(t *testing.T) {
 	}
 }
 
+func TestAnotherTypesFieldGetsNoLens(t *testing.T) {
+	r := newRepository(t, original+"\ntype Probe struct {\n\tAllRefs bool\n}\n")
+	r.said("OpenPool ignores Scope.AllRefs.", memory.Anchor{File: "db/pool.go", Symbol: "OpenPool"}, memory.Anchor{Symbol: "AllRefs"})
+	r.hasLenses("db/pool.go:OpenPool")
+	r.memories[0].Text = "OpenPool ignores Probe.AllRefs."
+	r.Notice(MemoriesChanged)
+	r.hasLenses("db/pool.go:OpenPool", "db/pool.go:AllRefs")
+}
+
 func TestHoverOnALocalVariable(t *testing.T) {
 	r := newRepository(t, "-- db/pool.go --\npackage db\n"+retryCharge+"\nfunc other() {\n\tattemptBudget := 1\n}\n")
 	r.said("The gateway sets attemptBudget, not we.", memory.Anchor{File: "db/pool.go", Symbol: "retryCharge"})
