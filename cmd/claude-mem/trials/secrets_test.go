@@ -86,6 +86,9 @@ func TestSecretsAreInNoByteThatWeWriteOrSend(t *testing.T) {
 		p := planted{tag: fmt.Sprintf("loadSettings%dx", n), way: names[random.IntN(len(names))], secret: madeup.Draw(random, kind.Shape)}
 		if p.text = fmt.Sprintf(kind.Places[random.IntN(len(kind.Places))], p.secret); p.way == "path" && !kind.Labelled {
 			p.text = p.secret
+		} else if p.way == "path" {
+			// Nobody names a folder with a sentence.
+			p.way = "prose"
 		}
 		entries[p.way](p.tag, p.text)
 		all = append(all, p)

@@ -98,7 +98,11 @@ func Draw(r *rand.Rand, shape string) string {
 }
 
 // Leaks reports whether any twelve characters of the secret in a row, or all of a shorter one, remain.
+// The lines that open and close a private key are no secret.
 func Leaks(text, secret string) bool {
+	if parts := strings.Split(secret, "-----"); len(parts) > 2 {
+		secret = parts[2]
+	}
 	length := min(len(secret), 12)
 	for i := 0; i+length <= len(secret); i++ {
 		if strings.Contains(text, secret[i:i+length]) {
