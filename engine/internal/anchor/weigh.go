@@ -144,11 +144,14 @@ func (n Note) isBorneOut(heard, loudest float32) bool {
 	case n.Definition != nil && n.Anchor.Symbol != "" && n.Anchor.Fingerprint == "" && symbols.Distinctive(n.Definition.Name):
 		// The name only stood near the statement.
 		return heard >= clearEcho || n.anchorRank == 0 && loudest < faintEcho
+	case n.Definition == nil && n.anchorRank == 0 && n.Anchor.Fingerprint == "":
+		// The file may only have been read at the time.
+		return heard >= clearEcho || strings.ContainsFunc(n.Memory.Text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
 	case n.anchorRank == 0:
 		// A statement in another language than the code has no echo anywhere, so its first anchor stands.
 		return heard >= faintEcho || loudest < clearEcho
 	case n.Definition == nil:
-		return heard >= clearEcho && n.Anchor.Fingerprint != "" || heard >= strongEcho
+		return heard >= loudEcho && n.Anchor.Fingerprint != "" || heard >= strongEcho
 	case n.Anchor.Symbol == "" && n.Anchor.Fingerprint == "" && n.anchorRank > 1:
 		return heard >= loudEcho
 	case n.Anchor.Symbol == "" && n.anchorRank > 1:
