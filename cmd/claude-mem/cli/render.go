@@ -120,7 +120,7 @@ func (a *app) hintIfEmpty(s session) bool {
 	}
 	a.note("Project %s has no memories yet. Run `claude-mem digest` here, or `claude-mem remember TEXT`.", s.project.Name)
 	if projects, _ := s.Projects(s.project); slices.ContainsFunc(projects, func(p engine.Project) bool { return p.Name != s.project.Name }) {
-		a.note("`claude-mem project list` shows the other projects, which --project NAME selects.")
+		a.note("`claude-mem project list` shows the other projects. Go to the folder of one, or give --project NAME.")
 	}
 	return true
 }

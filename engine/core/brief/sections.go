@@ -82,20 +82,29 @@ func timely(memories []*memory.Memory, now time.Time) []*memory.Memory {
 	kept := slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool {
 		return !m.Current() || m.Kind == memory.Todo && !m.Pinned && now.Sub(lastStated(m)) > quietTodo
 	})
-	slices.SortFunc(kept, func(a, b *memory.Memory) int {
-		return cmp.Or(standing(b).Compare(standing(a)), strings.Compare(a.ID, b.ID))
-	})
+	at := standings(kept)
+	slices.SortFunc(kept, func(a, b *memory.Memory) int { return cmp.Or(at[b].Compare(at[a]), strings.Compare(a.ID, b.ID)) })
 	return kept
 }
 
-// standing is when a memory was last stated, or a month earlier if digest was in
-// doubt about it. A briefing has room for few, and goes into every conversation.
-func standing(m *memory.Memory) time.Time {
-	const sure = 0.65
-	if m.Origin == memory.FromDigest && m.Confidence > 0 && m.Confidence < sure && !m.Reviewed && !m.Protected() && len(m.Restatements) == 0 {
-		return lastStated(m).AddDate(0, -1, 0)
+// standings says when each memory was last stated. A briefing has room for few, and goes into
+// every conversation, so what digest doubted, or found among many in one chat, counts as a month older.
+func standings(memories []*memory.Memory) map[*memory.Memory]time.Time {
+	const sure, fromOneChat = 0.65, 4
+	at, taken := make(map[*memory.Memory]time.Time, len(memories)), map[string]int{}
+	for _, m := range slices.SortedFunc(slices.Values(memories), func(a, b *memory.Memory) int {
+		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), strings.Compare(a.ID, b.ID))
+	}) {
+		at[m] = lastStated(m)
+		if m.Origin != memory.FromDigest || m.Reviewed || m.Protected() || len(m.Restatements) > 0 || len(m.Sources) == 0 {
+			continue
+		}
+		chat := m.Sources[0].Chat
+		if taken[chat]++; m.Confidence < sure || taken[chat] > fromOneChat {
+			at[m] = at[m].AddDate(0, -1, 0)
+		}
 	}
-	return lastStated(m)
+	return at
 }
 
 func lastStated(m *memory.Memory) time.Time {

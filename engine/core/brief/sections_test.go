@@ -13,7 +13,7 @@ func TestADoubtfulMemoryYieldsToRecentSureOnes(t *testing.T) {
 	found := func(id string, daysAgo int, confidence float64) *memory.Memory {
 		return &memory.Memory{
 			ID: id, Text: id, Kind: memory.Decision, Status: memory.Active, Origin: memory.FromDigest,
-			Time: now.AddDate(0, 0, -daysAgo), Confidence: confidence,
+			Time: now.AddDate(0, 0, -daysAgo), Confidence: confidence, Sources: []memory.Source{{Chat: id}},
 		}
 	}
 	var order []string

@@ -136,7 +136,7 @@ func opening(text string) string {
 		rest := dropHash(dropLabel(text))
 		for _, filler := range [...]string{
 			"So, ", "So ", "But ", "And ", "Also, ", "Also ", "However, ", "Additionally, ", "Finally, ", "Then ", "Plus, ", "Therefore, ",
-			"Yes, ", "Yes — ", "OK, ", "Okay, ", "Done — ", "Done: ", "Fixed — ", "Confirmed — ", "Found it: ", "Found it — ", "Got it — ",
+			"Yes, ", "Yeah, ", "Yeah ", "Yes — ", "OK, ", "Okay, ", "Done — ", "Done: ", "Fixed — ", "Confirmed — ", "Found it: ", "Found it — ", "Got it — ",
 			"Got it, ", "Understood, ", "Understood — ", "You're right — ", "You're right, ", "Good catch — ", "Actually, ", "By the way, ",
 			"btw, ", "Fix: ", "The fix: ", "Solution: ", "Bottom line: ", "Critical fix: ", "Result: ", "Summary: ", "Note: ", "Sorry, ", "No, ",
 			"In short: ", "In short, ", "Interesting — ", "Fixed: ", "Importantly, ", "Note that ", "That said, ",

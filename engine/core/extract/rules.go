@@ -131,7 +131,7 @@ func (x *extraction) informs(i int) bool {
 		// A change that names nothing in Latin letters, such as 改成红色, is a small one.
 		return strings.ContainsFunc(s.Text, unicode.IsLower)
 	case s.Cues.Has(arguing|prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Request),
-		s.Cues.Has(prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Transient):
+		s.Cues.Has(prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Transient|prose.Need):
 		return true
 	}
 	return len(x.Terms(i)) >= 3 && x.onlyNoted(i)
@@ -150,7 +150,7 @@ func (x *extraction) onlyNoted(i int) bool {
 
 // statesRule reports whether a user's statement is meant to hold beyond the task at hand.
 func statesRule(s *prose.Statement) bool {
-	if s.Cues.Has(prose.Transient) || s.Opening.Has(prose.Condition) || s.Cues.Has(prose.Request) && s.Cues.Has(prose.Speaker) {
+	if s.Cues.Has(prose.Transient) || s.Opening.Has(prose.Condition) || s.Cues.Has(prose.Request|prose.Before) && s.Cues.Has(prose.Speaker) && !s.Opening.Has(prose.Standing|prose.Absolute) {
 		return false
 	}
 	return s.Cues.Has(prose.Standing|prose.Prefer) || s.Opening.Has(prose.Absolute) ||

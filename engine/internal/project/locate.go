@@ -36,8 +36,16 @@ func Locate(dir, userHome string) Location {
 			break
 		}
 	}
-	_, err := os.Stat(dir)
-	return Location{Root: dir, Missing: err != nil}
+	if _, err := os.Stat(dir); err == nil {
+		return Location{Root: dir}
+	}
+	// Of another machine's worktree, only its path tells the repository.
+	for _, worktrees := range [...]string{"/.claude/worktrees/", "/.worktrees/"} {
+		if repository, _, found := strings.Cut(dir, filepath.FromSlash(worktrees)); found && repository != userHome {
+			dir = repository
+		}
+	}
+	return Location{Root: dir, Missing: true}
 }
 
 func commonDir(root string) string {
