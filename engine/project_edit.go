@@ -73,6 +73,9 @@ func (e *Engine) MergeProjects(from, into string) error {
 
 // merge moves the files first: if it is cut short, running it again finishes it.
 func (w *writer) merge(from, into *project.Project) error {
+	if from.Team != "" && into.Team != "" {
+		return fmt.Errorf("%s and %s are both shared through Postgres, perhaps with different people: run `claude-mem init --leave --project %[1]s` first", from.Name, into.Name)
+	}
 	if err := w.moveProject(from.Name, into.Name); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"claude-mem/engine/internal/index"
 	"claude-mem/engine/internal/project"
 	"claude-mem/engine/internal/team"
+	"claude-mem/engine/internal/vault"
 )
 
 // Synced says what a sync did for one project.
@@ -32,9 +33,25 @@ type TeamChange struct {
 
 // Sync sends and fetches the changes of every project that is shared through
 // Postgres. With none, it does not connect. It can be cut short at any point.
-func (e *Engine) Sync(ctx context.Context) ([]Synced, error) {
+func (e *Engine) Sync(ctx context.Context) ([]Synced, error) { return e.sync(ctx, func() {}) }
+
+// SyncUnlessQueued is Sync for the background. It leaves the work to another such
+// call that has yet to begin, so that a burst of writes makes no queue of processes.
+func (e *Engine) SyncUnlessQueued(ctx context.Context) error {
+	leave, err := e.vault.QueueSync(ctx)
+	if errors.Is(err, vault.ErrBusy) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer leave()
+	_, err = e.sync(ctx, leave)
+	return err
+}
+
+func (e *Engine) sync(ctx context.Context, begun func()) ([]Synced, error) {
 	e.takeUnsent()
-	synced, err := e.syncAll(ctx)
+	synced, err := e.syncAll(ctx, begun)
 	if err == nil {
 		e.RecordSuccess(SyncTask)
 	} else if ctx.Err() == nil {
@@ -54,9 +71,18 @@ func (e *Engine) joined() ([]*project.Project, error) {
 	}), nil
 }
 
-func (e *Engine) syncAll(ctx context.Context) (synced []Synced, err error) {
+func (e *Engine) syncAll(ctx context.Context, begun func()) (synced []Synced, err error) {
+	if projects, err := e.joined(); err != nil || len(projects) == 0 {
+		return nil, err
+	}
+	unlock, err := e.vault.LockSync(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	begun()
 	projects, err := e.joined()
-	if err != nil || len(projects) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	server, err := e.connect(ctx)
@@ -64,11 +90,6 @@ func (e *Engine) syncAll(ctx context.Context) (synced []Synced, err error) {
 		return nil, err
 	}
 	defer server.Close()
-	unlock, err := e.vault.LockSync(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
 	for _, p := range projects {
 		s := &syncer{Engine: e, server: server, project: p, view: index.View{{Project: p.Name}}, result: Synced{Project: p.Name}}
 		// A project that this role may not use must not hold up the others.
@@ -164,12 +185,12 @@ func (s *syncer) paths() (team.Paths, error) {
 // fileMark identifies one version of an indexed file.
 func fileMark(r index.Row) int64 { return r.Sum() ^ r.Key }
 
-// filesMark identifies one version of all of a project's private files.
+// filesMark changes whenever one of a project's private files does.
 func filesMark(ix *index.Index, name string) string {
-	var parts []string
+	parts := []string{fmt.Sprint(ix.LastKey())}
 	for _, f := range ix.Folders(name) {
 		if f.Root == "" && !f.Chats && f.Count > 0 {
-			parts = append(parts, fmt.Sprint(f.Path, f.Sum, ix.LastKey(f)))
+			parts = append(parts, fmt.Sprint(f.Path, f.Sum))
 		}
 	}
 	slices.Sort(parts)

@@ -29,7 +29,7 @@ func (e *Engine) StartSync(p Project) error {
 	if !e.Config.AutoSync || p.Team == "" || p.Off {
 		return nil
 	}
-	return Detach("sync")
+	return startSync()
 }
 
 // SyncIfWritten starts `claude-mem sync` in the background, if this engine has
@@ -38,8 +38,10 @@ func (e *Engine) SyncIfWritten() error {
 	if !e.Config.AutoSync || !e.takeUnsent() {
 		return nil
 	}
-	return Detach("sync")
+	return startSync()
 }
+
+func startSync() error { return Detach("sync", "--background") }
 
 func (e *Engine) takeUnsent() bool {
 	select {

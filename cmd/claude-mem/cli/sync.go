@@ -10,7 +10,8 @@ import (
 )
 
 func (a *app) sync() *cobra.Command {
-	return &cobra.Command{
+	var background bool
+	command := &cobra.Command{
 		Use:   "sync",
 		Short: "Exchange changes with the team's Postgres",
 		Long: `Sends and fetches the changes of every project that ` + "`init --team`" + ` has named. It also runs by
@@ -18,6 +19,9 @@ itself after a write, at the start of a conversation, and while an editor or Cla
 		Example: "  claude-mem sync",
 		Args:    cobra.NoArgs,
 		RunE: a.run(func(s session) error {
+			if background {
+				return s.SyncUnlessQueued(s.command.Context())
+			}
 			synced, err := s.Sync(s.command.Context())
 			switch {
 			case err != nil && len(synced) == 0:
@@ -30,6 +34,8 @@ itself after a write, at the start of a conversation, and while an editor or Cla
 			return errors.Join(err, a.print(synced, func() { a.printSynced(synced, err == nil) }))
 		}),
 	}
+	command.Flags().BoolVar(&background, "background", false, "print nothing, and leave the work to another such sync if one is waiting")
+	return command
 }
 
 func (a *app) printSynced(synced []engine.Synced, complete bool) {

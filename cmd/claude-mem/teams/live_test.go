@@ -49,8 +49,10 @@ func background(t *testing.T, d database) {
 	for _, m := range []*member{a, b} {
 		m.run("config", "set", "team.auto_sync", "true")
 	}
-	a.remember("Deploys happen on Friday.")
-	eventually(t, "a write is sent", func() bool { return strings.Contains(d.everything(), "Friday") })
+	for _, day := range []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday"} {
+		a.remember("Deploys happen on " + day + ".")
+	}
+	eventually(t, "the writes are sent", func() bool { return d.sql("SELECT count(*) FROM claude_mem.memories") == "5" })
 	lacks(t, b.run("list"), "Friday")
 	hook := b.Command(b.repo, b.binary, "hook")
 	hook.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name": "SessionStart", "session_id": "one", "source": "startup", "cwd": %q}`, b.repo))

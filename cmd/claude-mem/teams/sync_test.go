@@ -230,7 +230,11 @@ func leaving(t *testing.T, d database) {
 
 	renamed := newMember(t, "third", "store")
 	renamed.run("init", "--team", d.url(), "--as", "shop")
+	renamed.run("project", "set", "market")
+	has(t, renamed.run("sync"), "market is up to date")
 	has(t, renamed.run("list"), "twelve")
+	renamed.run("init", "--team", "env", "garden")
+	renamed.refuses("both shared", "project", "merge", "market", "garden")
 }
 
 // Any member can write any row.

@@ -28,6 +28,11 @@ func (v Vault) LockSync(ctx context.Context) (unlock func(), err error) {
 	return v.lock(ctx, "sync.lock", 5*time.Minute)
 }
 
+// QueueSync takes the one place in line for LockSync. It fails with ErrBusy if that is taken.
+func (v Vault) QueueSync(ctx context.Context) (leave func(), err error) {
+	return v.lock(ctx, "next-sync.lock", time.Second)
+}
+
 func (v Vault) lock(ctx context.Context, name string, patience time.Duration) (unlock func(), err error) {
 	path := v.State(name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
