@@ -124,7 +124,8 @@ func (r *Resolver) inherited(d departure, s *source, memories []*memory.Memory) 
 	for _, m := range memories {
 		rank := slices.IndexFunc(m.Anchors, func(a memory.Anchor) bool {
 			_, name := symbols.Split(a.Symbol)
-			return name == d.name && (a.File == "" || symbols.Distinctive(name)) && len(r.filesDefining(name)) == 0
+			// With a fingerprint, the anchor is of its own file's definition, which may be a namesake.
+			return name == d.name && (a.File == "" || a.Fingerprint == "" && symbols.Distinctive(name)) && len(r.filesDefining(name)) == 0
 		})
 		inFile := slices.IndexFunc(m.Anchors, func(a memory.Anchor) bool { return a.File == d.from.file })
 		if rank < 0 && (inFile < 0 || !isGuessed(m)) {

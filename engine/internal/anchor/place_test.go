@@ -115,6 +115,17 @@ func TestSwappedNamesFollowTheCode(t *testing.T) {
 	r.expect("db/pool.go:ClosePool intact")
 }
 
+func TestRenamedNamesakesKeepTheirOwnMemories(t *testing.T) {
+	other := "-- other/pool.go --\npackage other\n" + strings.ReplaceAll(closePool, "ClosePool", "OpenPool")
+	r := newRepository(t, original+other)
+	r.commit()
+	r.remember("db/pool.go", "OpenPool")
+	r.unsaved["other/pool.go"] = "package other\n" + strings.ReplaceAll(closePool, "ClosePool", "Drain")
+	r.Notice(TextChanged)
+	r.write(poolFile + dialPool + closePool)
+	r.expect("db/pool.go:DialPool intact")
+}
+
 func TestFileAnchors(t *testing.T) {
 	moved := "-- db/pool.go --\n-- store/all.go --\npackage store\n" + openPool + closePool
 	t.Run("a remembered file is renamed", func(t *testing.T) {
