@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"strconv"
 	"strings"
 
 	"claude-mem/engine/core/extract/model"
@@ -10,16 +11,18 @@ import (
 // option is one of the alternatives that a message offers: statements first to end.
 type option struct{ first, end int }
 
+// replyBytes is more than it takes to pick an option.
+const replyBytes = 160
+
 // applyChoices finds replies such as "yes, do the second", keeps the option that
 // was meant, and rejects the others.
 func (x *extraction) applyChoices() {
-	const replyBytes = 160
 	for n := 1; n < len(x.Passages); n++ {
 		offer, reply := &x.Passages[n-1], &x.Passages[n]
-		text := x.Messages[reply.Message].Text
+		text := opener(x.Messages[reply.Message].Text, &x.Statements[reply.Start])
 		if reply.Channel != prose.Typed || offer.Channel != prose.Answer || len(text) > replyBytes ||
-			x.Statements[reply.Start].Asks() || reply.Cues.Has(prose.Hedge|prose.Muse) ||
-			!offer.Cues.Has(prose.Option) && !reply.Cues.Has(prose.Option|prose.Decide) && offer.End-offer.Start > briefChat {
+			x.Statements[reply.Start].Asks() || reply.Cues.Has(prose.Hedge|prose.Muse) || reply.End-reply.Start > briefPassage ||
+			!offer.Cues.Has(prose.Option) && !reply.Cues.Has(prose.Option|prose.Decide) && offer.End-offer.Start > 3*briefPassage {
 			continue
 		}
 		options := x.options(offer)
@@ -35,18 +38,35 @@ func (x *extraction) applyChoices() {
 			}
 		}
 		// A reply that only points at an option means nothing by itself.
-		x.reject(reply.Start)
+		if x.Statements[reply.Start].Number == 0 {
+			x.reject(reply.Start)
+		}
 		if !x.Turns[reply.Turn+1].Asked.Has(prose.Revert | prose.Retract) {
 			x.choose(options[picked-1].first)
 		}
 	}
 }
 
+// opener returns the part of a reply that may pick an option: its first clause that
+// names one, so that a reason such as "we don't want a queue" is not taken for a refusal.
+func opener(reply string, first *prose.Statement) string {
+	if first.Number > 0 && !strings.Contains(strings.TrimSpace(reply), "\n") {
+		return strconv.Itoa(first.Number)
+	}
+	const anyOptions = 4
+	for end, r := range reply[:min(len(reply), replyBytes)] {
+		if strings.ContainsRune(",.;，。；", r) && pick(reply[:end], anyOptions) > 0 && pick(reply[end:], anyOptions) == 0 {
+			return reply[:end]
+		}
+	}
+	return reply
+}
+
 // choose keeps the option that statement i opens. Many a choice is only about
 // what to do next, so in a long chat the model has to find some worth in it too.
 func (x *extraction) choose(i int) {
 	const plausible = 0.4
-	if v := x.verdicts[i]; len(x.Statements) > 3*briefChat && v[model.Keep]+v[model.Trap] < plausible {
+	if v := x.verdicts[i]; len(x.Statements) > 2*briefChat && v[model.Keep]+v[model.Trap] < plausible {
 		return
 	}
 	x.declare(i)

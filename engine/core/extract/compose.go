@@ -79,6 +79,9 @@ func (x *extraction) supports(i int, least float64) bool {
 // leans reports whether statement i opens with a word that points back, or without a subject.
 func (x *extraction) leans(i int) bool {
 	s := &x.Statements[i]
+	if x.declared(i) && x.Of(i).Channel == prose.Typed && s.Cues.Has(prose.Standing|prose.Habit|prose.Rule) && !s.Opening.Has(prose.Dangling) {
+		return false
+	}
 	return !s.Opening.Has(prose.Standing|prose.Habit) && x.rulings[i] != chosen && s.Opening.Has(prose.Dangling|prose.Connective|prose.Subjectless)
 }
 

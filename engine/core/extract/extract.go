@@ -90,7 +90,7 @@ func (x *extraction) judge() {
 
 // general reports whether a draft was said about the project at large, and not about the code that was being edited.
 func (x *extraction) general(d *draft) bool {
-	return x.declared(d.seed) && (d.kind == memory.Convention || d.kind == memory.Preference || d.kind == memory.Todo)
+	return d.kind == memory.Todo || x.declared(d.seed) && (d.kind == memory.Convention || d.kind == memory.Preference)
 }
 
 // memory writes a draft out.

@@ -137,6 +137,18 @@ func TestWhatIsKept(t *testing.T) {
 			[]string{"U: 怎么去重？", "A: 方案一：发送前加分布式锁。\n方案二：给消息编号加唯一索引。\n你选哪个？", "U: 第二个", "A: 完成。"},
 			[]string{"给消息编号加唯一索引"},
 		},
+		"option picked with a reason": {
+			[]string{
+				"U: how do we stop duplicate sends?", "A: Options:\n\n1. Move the job to a queue.\n2. Put a unique index on the message id.\n\nWhich one?",
+				"U: Option 2, we don't want to run a broker.", "A: Done.",
+			},
+			[]string{"unique index"},
+		},
+		"cause after found it": {
+			[]string{"U: mails go out twice", "A: Found it. Both replicas start the scheduler, so each one runs `sendMail`.", "U: ok leave it for next week"},
+			[]string{"Both replicas"},
+		},
+		"polite rule":  {[]string{"U: great. also please don't mock the database in this repo", "A: OK."}, []string{"mock the database"}},
 		"status":       {[]string{"U: ship it", "A: Fixed and pushed.", "A: All tests pass.", "A: Committed as 2f730b7."}, nil},
 		"status, zh":   {[]string{"U: 提交吧", "A: 已修复并推送。", "A: 测试全部通过，提交为 2f730b7。"}, nil},
 		"musing":       {[]string{"U: Maybe we should use Kafka instead, because it scales?", "A: We could, if the volume grows."}, nil},

@@ -32,6 +32,12 @@ func (x *extraction) kind(d *draft) memory.Kind {
 			wording.Cues |= x.Statements[above].Cues & (prose.Fix | prose.Failure | prose.RootCause)
 		}
 	}
+	// What explains a fault that the user reported is its cause, in whatever words.
+	if p := x.Of(d.seed); !p.Channel.FromUser() && x.Turns[p.Turn].Asked.Has(prose.Failure) && wording.Cues.Has(prose.Cause|prose.Purpose) &&
+		!wording.Cues.Has(prose.Change|prose.Decide|prose.Moved|prose.Todo) && p.Channel != prose.Planned {
+		wording.Cues |= prose.Failure | prose.Cause
+		wording.Cues &^= prose.Purpose
+	}
 	if s := &x.Statements[d.seed]; x.Of(d.seed).Channel == prose.Typed && (statesRule(s) || s.Opening.Has(prose.Rule) || s.Cues.Has(prose.Oblige)) {
 		wording.Opening |= prose.Standing
 	}

@@ -136,11 +136,11 @@ func opening(text string) string {
 		rest := dropHash(dropLabel(text))
 		for _, filler := range [...]string{
 			"So, ", "So ", "But ", "And ", "Also, ", "Also ", "However, ", "Additionally, ", "Finally, ", "Then ", "Plus, ", "Therefore, ",
-			"Yes, ", "Yeah, ", "Yeah ", "Yes — ", "OK, ", "Okay, ", "Done — ", "Done: ", "Fixed — ", "Confirmed — ", "Found it: ", "Found it — ", "Got it — ",
+			"Yes, ", "One thing: ", "One more thing: ", "Please ", "好，", "记住：", "記住：", "Yeah, ", "Yeah ", "Yes — ", "OK, ", "Okay, ", "Done — ", "Done: ", "Fixed — ", "Confirmed — ", "Found it: ", "Found it — ", "Got it — ",
 			"Got it, ", "Understood, ", "Understood — ", "You're right — ", "You're right, ", "Good catch — ", "Actually, ", "By the way, ",
 			"btw, ", "Fix: ", "The fix: ", "Solution: ", "Bottom line: ", "Critical fix: ", "Result: ", "Summary: ", "Note: ", "Sorry, ", "No, ",
 			"In short: ", "In short, ", "Interesting — ", "Fixed: ", "Importantly, ", "Note that ", "That said, ",
-			"[ ] ", "[x] ", "是的", "所以", "但是", "不过", "不過", "另外", "此外", "因此", "好的", "对了", "對了", "找到了", "问题找到了", "这正是问题所在",
+			"[ ] ", "[x] ", "是的", "所以", "但是", "不过", "不過", "另外", "此外", "因此", "好的", "对了", "對了", "找到了", "找到原因了", "找到问题了", "问题找到了", "这正是问题所在",
 			"，", "：", "！", "!",
 		} {
 			if len(rest) > len(filler) && strings.EqualFold(rest[:len(filler)], filler) {

@@ -37,7 +37,7 @@ func (x *extraction) declare(i int) {
 func (x *extraction) declared(i int) bool { return x.rulings[i] >= declared }
 
 // The numbers of statements up to which a message, and a chat, are brief.
-const briefPassage, briefChat = 6, 20
+const briefPassage, briefChat = 6, 40
 
 // applyRules keeps what is plainly declared, and drops musing and overturned diagnoses.
 func (x *extraction) applyRules() {
@@ -61,7 +61,7 @@ func (x *extraction) muses(i int) bool {
 func (x *extraction) declares(i int) bool {
 	s, p := &x.Statements[i], x.Of(i)
 	if s.Asks() || s.Introduces() || s.Form != prose.Paragraph && !s.Listed() || len(x.Terms(i)) == 0 ||
-		s.Cues.Has(prose.Muse|prose.Hedge|prose.Offer) || s.Opening.Has(prose.Option) {
+		s.Cues.Has(prose.Muse|prose.Hedge|prose.Offer) || s.Opening.Has(prose.Option) || s.Cues.Has(prose.Pointer) && len(s.Words) <= briefPassage {
 		return false
 	}
 	switch {
@@ -76,7 +76,7 @@ func (x *extraction) declares(i int) bool {
 	case p.Channel == prose.Typed:
 		return x.informs(i)
 	}
-	return !x.advises(i) && p.Channel != prose.Aside && x.announces(i) || s.Cues.Has(prose.Decide)
+	return !x.advises(i) && (p.Channel != prose.Aside || s.Cues.Has(prose.RootCause)) && x.announces(i) || s.Cues.Has(prose.Decide)
 }
 
 // brief reports whether the chat is too short for recurrence to say anything.
@@ -107,11 +107,12 @@ func (x *extraction) announces(i int) bool {
 		return false
 	}
 	specific := s.Numbers+len(s.Names) > 0
-	if s.Cues.Has(prose.Todo) || s.Cues.Has(prose.RootCause) && len(x.Terms(i)) > 3 || s.Cues.Has(prose.Moved) && s.Numbers > 0 {
+	// "Leave it for next week" does not say what is left.
+	if s.Cues.Has(prose.Todo) && !s.Opening.Has(prose.Agree|prose.Errand) || s.Cues.Has(prose.RootCause) && len(x.Terms(i)) > 3 || s.Cues.Has(prose.Moved) && s.Numbers > 0 {
 		return true
 	}
 	return s.Cues.Has(arguing) && len(x.Terms(i)) > 3 &&
-		(specific || !s.Cues.Has(prose.Speaker|prose.Need) && !x.Turns[x.Of(i).Turn].Asked.Has(prose.Request))
+		(specific || s.Cues.Has(prose.Moved|prose.Failure) || !s.Cues.Has(prose.Speaker|prose.Need) && !x.Turns[x.Of(i).Turn].Asked.Has(prose.Request))
 }
 
 // informs reports whether the user's statement i tells the model how things are, and is no errand.
@@ -128,8 +129,8 @@ func (x *extraction) informs(i int) bool {
 	case s.Cues.Has(prose.Now) && s.Numbers > 0 && len(x.Terms(i)) >= 3 && !s.Cues.Has(prose.Failure|prose.Status|prose.Listener):
 		return true
 	case s.Cues.Has(prose.Moved):
-		// A change that names nothing in Latin letters, such as 改成红色, is a small one.
-		return strings.ContainsFunc(s.Text, unicode.IsLower)
+		// A change in few words that names nothing in Latin letters, such as 改成红色, is a small one.
+		return strings.ContainsFunc(s.Text, unicode.IsLower) || len(x.Terms(i)) > 2*briefPassage
 	case s.Cues.Has(arguing|prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Request),
 		s.Cues.Has(prose.Oblige) && !s.Cues.Has(prose.Failure|prose.Listener|prose.Transient|prose.Need):
 		return true
@@ -153,8 +154,9 @@ func statesRule(s *prose.Statement) bool {
 	if s.Cues.Has(prose.Transient) || s.Opening.Has(prose.Condition) || s.Cues.Has(prose.Request|prose.Before) && s.Cues.Has(prose.Speaker) && !s.Opening.Has(prose.Standing|prose.Absolute) {
 		return false
 	}
+	forbids := s.Opening.Has(prose.Rule|prose.Request|prose.Connective) && s.Cues.Has(prose.Rule) && s.Cues.Has(prose.Negation)
 	return s.Cues.Has(prose.Standing|prose.Prefer) || s.Opening.Has(prose.Absolute) ||
-		s.Cues.Has(prose.Habit) && (s.Cues.Has(prose.Absolute|prose.Contrast) || s.Opening.Has(prose.Rule) && s.Opening.Has(prose.Negation)) && !s.Cues.Has(prose.Failure|prose.Revert)
+		s.Cues.Has(prose.Habit) && (s.Cues.Has(prose.Absolute|prose.Contrast) || forbids) && !s.Cues.Has(prose.Failure|prose.Revert)
 }
 
 // aboutWork reports whether a chat is about software at all, which a web chat often is not.

@@ -31,7 +31,7 @@ func (s *Search) Anchors(forest model.Forest, general bool) []memory.Anchor {
 	var logit [1]int32
 	var likely []choice
 	for i := range s.Candidates {
-		if c := &s.Candidates[i]; c.ties[inText] == 0 && (general && c.ties[throughSymbol] == 0 || isPaperwork(c.place.name)) {
+		if c := &s.Candidates[i]; c.ties[inText] == 0 && (general && c.ties[throughSymbol] <= top/2 || isPaperwork(c.place.name)) {
 			continue
 		}
 		s.Describe(&s.Candidates[i], &row)

@@ -113,6 +113,9 @@ func Parse(c *transcript.Chat) *Chat {
 			s.Passage = len(chat.Passages)
 			if s.Form != Code {
 				s.Wording = scan.read(s.Text)
+				if j > p.Start && announcesCause(&chat.Statements[j-1]) {
+					s.Cues |= RootCause
+				}
 				p.Cues |= s.Cues
 			}
 		}
@@ -121,6 +124,12 @@ func Parse(c *transcript.Chat) *Chat {
 		}
 	}
 	return chat
+}
+
+// announcesCause reports whether a statement is only a "Found it.", so that the next one is the cause.
+func announcesCause(s *Statement) bool {
+	const shortBytes = 24
+	return len(s.Text) <= shortBytes && s.Form == Paragraph && s.Cues.Has(RootCause) && s.Cues.Has(Turnabout)
 }
 
 func spoken(m transcript.Message) bool {
