@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"claude-mem/engine/core/memory"
 	"claude-mem/engine/core/rank"
 	"claude-mem/engine/internal/index"
 )
@@ -45,15 +46,11 @@ func (e *Engine) List(p Project, o ListOptions) (list []*Memory, err error) {
 		}
 		return nil
 	})
-	slices.SortFunc(list, newestFirst)
+	slices.SortFunc(list, memory.NewestFirst)
 	if o.Top > 0 {
 		list = list[:min(len(list), o.Top)]
 	}
 	return list, err
-}
-
-func newestFirst(a, b *Memory) int {
-	return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.ID, b.ID))
 }
 
 // ErrNotFound is the error for an id that no memory or chat has.
@@ -149,6 +146,6 @@ func (e *Engine) loadCurrent(ix *index.Index, view index.View, keys []int64) (cu
 			current = append(current, m)
 		}
 	}
-	slices.SortFunc(current, newestFirst)
+	slices.SortFunc(current, memory.NewestFirst)
 	return current
 }

@@ -134,7 +134,7 @@ func (w *writer) share(p Project, ids []string, author string) ([]*Memory, error
 			shared = append(shared, m)
 		}
 	}
-	slices.SortFunc(shared, newestFirst)
+	slices.SortFunc(shared, memory.NewestFirst)
 	return shared, nil
 }
 
