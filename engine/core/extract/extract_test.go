@@ -149,6 +149,7 @@ func TestWhatIsKept(t *testing.T) {
 			[]string{"Both replicas"},
 		},
 		"polite rule":  {[]string{"U: great. also please don't mock the database in this repo", "A: OK."}, []string{"mock the database"}},
+		"request":      {[]string{"U: Explain how search should be laid out, given that we have only 30,000 items.", "A: Sure."}, nil},
 		"status":       {[]string{"U: ship it", "A: Fixed and pushed.", "A: All tests pass.", "A: Committed as 2f730b7."}, nil},
 		"status, zh":   {[]string{"U: 提交吧", "A: 已修复并推送。", "A: 测试全部通过，提交为 2f730b7。"}, nil},
 		"musing":       {[]string{"U: Maybe we should use Kafka instead, because it scales?", "A: We could, if the volume grows."}, nil},

@@ -13,9 +13,8 @@ import (
 type ruling uint8
 
 const (
-	unruled ruling = iota
 	// rejected marks musing, and what was withdrawn, passed over or only echoed.
-	rejected
+	rejected ruling = iota + 1
 	// declared marks what is plainly said to last.
 	declared
 	// chosen marks the option that the user picked.
@@ -86,8 +85,9 @@ func (x *extraction) brief() bool { return len(x.Statements) <= briefChat }
 // advises reports whether statement i is in a web chat, where most of what is said is general
 // advice or about a throwaway piece of code, and is no root cause that the user confirmed.
 func (x *extraction) advises(i int) bool {
-	next := &x.Turns[x.Of(i).Turn+1]
-	return x.Web && (!x.Statements[i].Cues.Has(prose.RootCause) || !next.Opening.Has(prose.Agree) || next.Asked.Has(prose.Pushback))
+	s, next := &x.Statements[i], &x.Turns[x.Of(i).Turn+1]
+	explains := s.Cues.Has(prose.RootCause) || s.Cues.Has(prose.Cause) && len(s.Names) > 0 && !s.Cues.Has(prose.Listener|prose.Need)
+	return x.Web && (!explains || !next.Opening.Has(prose.Agree) || next.Asked.Has(prose.Pushback))
 }
 
 // arguing are the cues of a statement that gives a reason for a choice.
@@ -120,7 +120,7 @@ func (x *extraction) informs(i int) bool {
 	s := &x.Statements[i]
 	binding := s.Cues.Has(prose.Oblige | prose.Contrast | prose.Rule)
 	switch {
-	case s.Cues.Has(prose.Pushback), s.Opening.Has(prose.Errand|prose.Request) && !binding:
+	case s.Cues.Has(prose.Pushback), s.Opening.Has(prose.Errand|prose.Request) && !binding, s.Opening.Has(prose.Request) && s.Cues.Has(prose.Need):
 		return false
 	case s.Cues.Has(prose.Speaker) && !s.Cues.Has(prose.Decide|prose.Moved):
 		return false

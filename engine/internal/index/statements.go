@@ -25,7 +25,10 @@ func (ix *Index) rows(sql string, args ...any) iter.Seq[*sqlite3.Stmt] {
 		for i, arg := range args {
 			ix.fail(bind(s, i+1, arg))
 		}
-		for ix.err == nil && s.Step() && yield(s) {
+		for ix.err == nil && s.Step() {
+			if !yield(s) {
+				break
+			}
 		}
 	}
 }
@@ -49,8 +52,7 @@ func bind(s *sqlite3.Stmt, param int, arg any) error {
 }
 
 func (ix *Index) exec(sql string, args ...any) {
-	for range ix.rows(sql, args...) {
-	}
+	ix.rows(sql, args...)(func(*sqlite3.Stmt) bool { return true })
 }
 
 // number returns the first column of the first row, or 0.

@@ -15,7 +15,7 @@ func (r *Reading) Overturned(i int) bool {
 		p.Cues.Has(diagnosing) {
 		return !r.upheld(i)
 	}
-	if !s.Cues.Has(prose.RootCause|prose.Hedge) && !(s.Cues.Has(prose.Cause) && s.Cues.Has(prose.Failure)) || s.Cues.Has(prose.Retract) {
+	if !s.Cues.Has(prose.RootCause|prose.Hedge) && (!s.Cues.Has(prose.Cause) || !s.Cues.Has(prose.Failure)) || s.Cues.Has(prose.Retract) {
 		return false
 	}
 	const horizon = 4
