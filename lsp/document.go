@@ -10,7 +10,6 @@ import (
 // document is a file that is open in the editor. Its lines end in "\n",
 // whichever of the protocol's three line breaks the editor uses.
 type document struct {
-	path string
 	text string
 }
 

@@ -37,7 +37,7 @@ func (q *query) sourcesLike(f fingerprint) []*source {
 		// A signature that many files share must not hide the few that hold more.
 		files = slices.DeleteFunc(files, func(file string) bool {
 			keys := q.tree.keys(file)
-			return !(f.whole() && hasKey(keys, f.shape)) && 3*f.inKeys(keys) < max(2*len(f.lines), 6)
+			return (!f.whole() || !hasKey(keys, f.shape)) && 3*f.inKeys(keys) < max(2*len(f.lines), 6)
 		})
 	}
 	if len(files) > maxSearchedFiles {
