@@ -13,7 +13,7 @@ func (f *finder) assigned(kind label, nameEnd int, isFlag bool) bool {
 		return false
 	}
 	v := f.valueAt(i + len(sign))
-	if sign == "(" && (!v.quoted || !follows(text, skipBack(text, nameEnd-1, isLower)-1, "set with")) {
+	if sign == "(" && (!v.quoted || !follows(text, max(0, skipBack(text, nameEnd-1, isLower)-1), "set with")) {
 		return false
 	}
 	if listed(" bearer basic token bot digest ", v.text) && isBlank(at(text, v.end)) {

@@ -157,7 +157,7 @@ func holdsNone(t *testing.T, v any, secrets ...string) {
 func FuzzText(f *testing.F) {
 	for _, seed := range []string{
 		"the password is hunter2", "密码是「a」", "a://b:c@d", "<private>x", "curl -u a:b", "token=\"", "use x1yz9 as the password",
-		"-----BEGIN PRIVATE KEY-----", "a:b12cd@tcp(", "Authorization: Bearer x",
+		"-----BEGIN PRIVATE KEY-----", "a:b12cd@tcp(", `pw("")`, "Authorization: Bearer x",
 	} {
 		f.Add(seed)
 	}
