@@ -62,7 +62,7 @@ func (w *writer) forget(files []index.Stored, also ...vault.Entry) (erased []*Me
 		if err := w.erase(s.Folder, s.Name, s.Memory.ID); err != nil {
 			return nil, err
 		}
-		disk.SyncFolder(s.Folder.Path)
+		disk.SyncFolders(s.Folder.Path)
 	}
 	// The index also knows the memory's copies in other work trees.
 	for _, m := range erased {

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -62,7 +65,7 @@ func (b *Batch) Commit() error {
 	for i, path := range b.staged {
 		temps[i] = tempName(path)
 	}
-	if err := syncFiles(temps); err != nil {
+	if err := syncAll(temps); err != nil {
 		return Explain(err)
 	}
 	done := map[string]bool{}
@@ -75,9 +78,7 @@ func (b *Batch) Commit() error {
 		done[path] = true
 	}
 	b.staged = nil
-	for folder := range b.folders {
-		SyncFolder(folder)
-	}
+	SyncFolders(slices.Collect(maps.Keys(b.folders))...)
 	return nil
 }
 
@@ -139,25 +140,31 @@ func tempName(path string) string {
 	return folder + "." + name + tempSuffix
 }
 
-// SyncFolder makes a folder's renames and removals durable where the system can.
-func SyncFolder(path string) {
-	if f, err := os.Open(path); err == nil {
-		_ = f.Sync() // Windows and some network file systems cannot sync a folder.
-		_ = f.Close()
-	}
+// SyncFolders makes the renames and removals in folders durable where the system can.
+func SyncFolders(paths ...string) {
+	_ = syncAll(paths) // Windows and some network file systems cannot sync a folder.
 }
 
+// syncEach syncs side by side, so that the file system can join the requests.
 func syncEach(paths []string) error {
-	for _, path := range paths {
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(f.Sync(), f.Close()); err != nil {
-			return err
-		}
+	const workers = 16
+	// Windows syncs only what is open for writing, which elsewhere a folder cannot be.
+	mode := os.O_RDONLY
+	if runtime.GOOS == "windows" {
+		mode = os.O_WRONLY
 	}
-	return nil
+	var group errgroup.Group
+	group.SetLimit(workers)
+	for _, path := range paths {
+		group.Go(func() error {
+			f, err := os.OpenFile(path, mode, 0)
+			if err != nil {
+				return err
+			}
+			return errors.Join(f.Sync(), f.Close())
+		})
+	}
+	return group.Wait()
 }
 
 // ReadText reads a file that a person's editor saved, whatever its byte order mark.

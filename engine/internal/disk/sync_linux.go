@@ -9,17 +9,19 @@ import (
 )
 
 // manyFiles is where one sync of the file system beats a sync of each file.
-const manyFiles = 48
+const manyFiles = 24
 
-func syncFiles(paths []string) error {
+// syncAll makes files or folders durable.
+func syncAll(paths []string) error {
 	if len(paths) < manyFiles {
 		return syncEach(paths)
 	}
-	synced := map[string]bool{}
+	seen, synced := map[string]bool{}, map[uint64]bool{}
 	for _, path := range paths {
-		if folder := filepath.Dir(path); !synced[folder] {
-			synced[folder] = true
-			f, err := os.Open(folder)
+		var info unix.Stat_t
+		if folder := filepath.Dir(path); !seen[folder] && unix.Stat(path, &info) == nil && !synced[info.Dev] {
+			synced[info.Dev] = true
+			f, err := os.Open(path)
 			if err != nil {
 				return err
 			}
@@ -27,6 +29,7 @@ func syncFiles(paths []string) error {
 				return err
 			}
 		}
+		seen[filepath.Dir(path)] = true
 	}
 	return nil
 }

@@ -1,8 +1,6 @@
 package index
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"claude-mem/engine/core/memory"
@@ -71,40 +69,38 @@ type postings struct {
 func (p postings) Holders(lookups []rank.Lookup, limit int) ([][]int64, error) {
 	sql := "SELECT rowid FROM " + p.table + "(?) ORDER BY rowid DESC"
 	answers := make([][]int64, len(lookups))
+	var spellers []func(string, bool) string
 	for _, scope := range p.view {
-		if p.ix.number("SELECT 1 FROM folders WHERE project = ? AND count > 0", scope.Project) == 0 {
-			continue
+		if p.ix.number("SELECT 1 FROM folders WHERE project = ? AND count > 0", scope.Project) == 1 {
+			spellers = append(spellers, p.speller(scope.Project))
 		}
-		spell := p.speller(scope.Project)
-		for i, l := range lookups {
-			// A term holds no quotation mark, so quoting it keeps it from being read as an operator.
-			var match string
-			for _, term := range l.Terms {
-				match += ` "` + spell(term, l.Prefix) + `"`
+	}
+	for i, l := range lookups {
+		if len(spellers) == 0 {
+			break
+		}
+		for row := range p.ix.rows(sql, matching(l, spellers)) {
+			if answers[i] = append(answers[i], row.ColumnInt64(0)); len(answers[i]) == limit {
+				break
 			}
-			if l.Prefix {
-				match += "*"
-			}
-			var keys []int64
-			for row := range p.ix.rows(sql, match) {
-				if keys = append(keys, row.ColumnInt64(0)); len(keys) == limit {
-					break
-				}
-			}
-			answers[i] = mergeKeys(answers[i], keys, limit)
 		}
 	}
 	return answers, p.ix.Err()
 }
 
-// mergeKeys joins two lists of falling keys, and keeps the greatest.
-func mergeKeys(a, b []int64, limit int) []int64 {
-	if len(a) == 0 {
-		return b
+// matching spells a lookup as an FTS5 query, with an alternative for each project.
+func matching(l rank.Lookup, spellers []func(string, bool) string) string {
+	alternatives := make([]string, len(spellers))
+	for i, spell := range spellers {
+		// A term holds no quotation mark, so quoting it keeps it from being read as an operator.
+		for _, term := range l.Terms {
+			alternatives[i] += ` "` + spell(term, l.Prefix) + `"`
+		}
+		if l.Prefix {
+			alternatives[i] += "*"
+		}
 	}
-	a = append(a, b...)
-	slices.SortFunc(a, func(x, y int64) int { return cmp.Compare(y, x) })
-	return a[:min(len(a), limit)]
+	return strings.Join(alternatives, " OR")
 }
 
 // sum adds up what a query gives for each project of the view.

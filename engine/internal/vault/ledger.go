@@ -68,7 +68,7 @@ func (v Vault) Record(entries []Entry) error {
 		return disk.Explain(err)
 	}
 	if info, err := f.Stat(); err == nil && info.Size() == 0 {
-		defer disk.SyncFolder(filepath.Dir(v.Ledger()))
+		defer disk.SyncFolders(filepath.Dir(v.Ledger()))
 	}
 	_, err = f.Write(data)
 	return disk.Explain(errors.Join(err, f.Sync(), f.Close()))
