@@ -10,7 +10,7 @@ import (
 // before the heap reaches 16 MB, and never collect. One that gets there holds
 // mostly text, which is cheap to scan, so it collects often and stays small.
 func paceCollector() {
-	const untilFirst, afterwards = 400, 50
+	const untilFirst, afterwards = 400, 70
 	if os.Getenv("GOGC") != "" {
 		return
 	}

@@ -19,15 +19,18 @@ const replyBytes = 160
 func (x *extraction) applyChoices() {
 	for n := 1; n < len(x.Passages); n++ {
 		offer, reply := &x.Passages[n-1], &x.Passages[n]
-		text := opener(x.Messages[reply.Message].Text, &x.Statements[reply.Start])
-		if reply.Channel != prose.Typed || offer.Channel != prose.Answer || len(text) > replyBytes ||
+		if reply.Channel != prose.Typed || offer.Channel != prose.Answer ||
 			x.Statements[reply.Start].Asks() || reply.Cues.Has(prose.Hedge|prose.Muse) || reply.End-reply.Start > briefPassage ||
 			!offer.Cues.Has(prose.Option) && !reply.Cues.Has(prose.Option|prose.Decide) && offer.End-offer.Start > 3*briefPassage {
 			continue
 		}
 		options := x.options(offer)
-		picked := pick(text, len(options))
-		if picked == 0 {
+		if options == nil {
+			continue
+		}
+		text := opener(x.Messages[reply.Message].Text, &x.Statements[reply.Start])
+		picked := pick(text[:min(len(text), replyBytes)], len(options))
+		if picked == 0 || len(text) > replyBytes {
 			continue
 		}
 		for k, o := range options {
@@ -55,7 +58,7 @@ func opener(reply string, first *prose.Statement) string {
 	}
 	const anyOptions = 4
 	for end, r := range reply[:min(len(reply), replyBytes)] {
-		if strings.ContainsRune(",.;，。；", r) && pick(reply[:end], anyOptions) > 0 && pick(reply[end:], anyOptions) == 0 {
+		if strings.ContainsRune(",.;，。；", r) && pick(reply[:end], anyOptions) > 0 && pick(reply[end:min(len(reply), end+replyBytes)], anyOptions) == 0 {
 			return reply[:end]
 		}
 	}

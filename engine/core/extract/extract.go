@@ -93,10 +93,10 @@ func (x *extraction) general(d *draft) bool {
 	return d.kind == memory.Todo || x.declared(d.seed) && (d.kind == memory.Convention || d.kind == memory.Preference)
 }
 
-// memory writes a draft out.
+// memory writes a draft out. Its confidence is coarse, or each further turn would rewrite its file.
 func (x *extraction) memory(d *draft) memory.Memory {
 	m := memory.Memory{
-		Kind: d.kind, Status: memory.Active, Origin: memory.FromDigest, Confidence: math.Round(d.score*100) / 100,
+		Kind: d.kind, Status: memory.Active, Origin: memory.FromDigest, Confidence: math.Round(d.score*10) / 10,
 		Text: x.render(d.text), Reason: x.render(d.reason), Action: x.render(d.action), Context: x.render(d.context),
 		Question: x.question(d.seed),
 	}

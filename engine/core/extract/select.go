@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"claude-mem/engine/core/extract/model"
 	"claude-mem/engine/core/extract/prose"
@@ -141,7 +142,7 @@ func (x *extraction) differ(i, j int) bool {
 	if x.Of(i).Turn == x.Of(j).Turn {
 		return a.Passage == b.Passage && x.separate(i, j)
 	}
-	if b.Figures&^a.Figures != 0 && a.Figures&^b.Figures != 0 {
+	if b.Figures&^a.Figures != 0 && a.Figures&^b.Figures != 0 || ignores(a, b) && ignores(b, a) {
 		return true
 	}
 	if a.Cues.Has(prose.Negation) != b.Cues.Has(prose.Negation) && x.declared(i) && x.declared(j) {
@@ -155,6 +156,11 @@ func (x *extraction) differ(i, j int) bool {
 	}
 	return x.declared(j) && x.Of(j).Channel == prose.Typed ||
 		b.Cues.Has(prose.Moved|prose.Decide|prose.Revert) && (x.declared(i) || x.declared(j))
+}
+
+// ignores reports whether a statement has a name for its subject, which the other does not mention.
+func ignores(s, other *prose.Statement) bool {
+	return len(s.Names) > 0 && strings.HasPrefix(strings.TrimLeft(s.Text, "`*"), s.Names[0].Text) && !strings.Contains(other.Text, s.Names[0].Last())
 }
 
 // separate reports whether two statements each declare something of their own, though in one breath.

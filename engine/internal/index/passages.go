@@ -154,15 +154,17 @@ type chatSource struct{ postings }
 
 // ChatSource returns a view's chats for the ranker. It serves within the current transaction.
 func (ix *Index) ChatSource(view View) rank.ChatSource {
-	return chatSource{postings{ix, view, "passage_terms", func(project string) func(string, bool) string {
-		salt := saltOf(project)
-		return func(term string, prefix bool) string {
-			spelled := hashTerm([]byte(term)).appendTo(nil, salt)
-			if prefix {
-				spelled = spelled[:hashLetters]
-			}
-			return string(spelled)
-		}
+	projects := ix.filled(view)
+	return chatSource{postings{ix, view, "passage_terms", func(l rank.Lookup) string {
+		return anyOf(projects, func(project string) string {
+			return allOf(l.Terms, func(term string) string {
+				spelled := hashTerm([]byte(term)).appendTo(nil, saltOf(project))
+				if l.Prefix {
+					spelled = spelled[:hashLetters]
+				}
+				return string(spelled)
+			}, l.Prefix)
+		})
 	}}}
 }
 

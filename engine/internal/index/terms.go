@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"strings"
 
 	"claude-mem/engine/core/memory"
@@ -27,13 +28,16 @@ CREATE INDEX talk_files ON talks(file);
 CREATE TABLE passages(key INTEGER PRIMARY KEY, terms);
 ` + vectorSchema
 
-// termPrefix starts every term of a project, so that a search never reads another's postings.
-func termPrefix(project string) string { return memory.NewID(project)[:5] }
+// termEnd parts a term from its project. It is a letter to FTS5, and in no term.
+const termEnd = "·"
 
-// inProject turns terms that are joined by spaces into a project's terms.
+// termSuffix ends every term of a project, so that a lookup reads no other's postings, or those of all in one sweep.
+func termSuffix(project string) string { return termEnd + memory.NewID(project)[:5] }
+
+// inProject turns terms that are joined by spaces into a project's terms, and adds the one that all its memories have.
 func inProject(project, terms string) string {
-	prefix := termPrefix(project)
-	return prefix + strings.ReplaceAll(terms, " ", " "+prefix)
+	suffix := termSuffix(project)
+	return strings.ReplaceAll(terms+" ", " ", suffix+" ") + suffix
 }
 
 type memoryTerms string
@@ -61,25 +65,16 @@ type postings struct {
 	ix    *Index
 	view  View
 	table string
-	// speller returns how a project's terms, and prefixes of them, are spelled in the table.
-	speller func(project string) func(term string, prefix bool) string
+	// match spells a lookup as an FTS5 query.
+	match func(rank.Lookup) string
 }
 
 // Holders implements rank.Postings.
 func (p postings) Holders(lookups []rank.Lookup, limit int) ([][]int64, error) {
 	sql := "SELECT rowid FROM " + p.table + "(?) ORDER BY rowid DESC"
 	answers := make([][]int64, len(lookups))
-	var spellers []func(string, bool) string
-	for _, scope := range p.view {
-		if p.ix.number("SELECT 1 FROM folders WHERE project = ? AND count > 0", scope.Project) == 1 {
-			spellers = append(spellers, p.speller(scope.Project))
-		}
-	}
 	for i, l := range lookups {
-		if len(spellers) == 0 {
-			break
-		}
-		for row := range p.ix.rows(sql, matching(l, spellers)) {
+		for row := range p.ix.rows(sql, p.match(l)) {
 			if answers[i] = append(answers[i], row.ColumnInt64(0)); len(answers[i]) == limit {
 				break
 			}
@@ -88,19 +83,36 @@ func (p postings) Holders(lookups []rank.Lookup, limit int) ([][]int64, error) {
 	return answers, p.ix.Err()
 }
 
-// matching spells a lookup as an FTS5 query, with an alternative for each project.
-func matching(l rank.Lookup, spellers []func(string, bool) string) string {
-	alternatives := make([]string, len(spellers))
-	for i, spell := range spellers {
-		// A term holds no quotation mark, so quoting it keeps it from being read as an operator.
-		for _, term := range l.Terms {
-			alternatives[i] += ` "` + spell(term, l.Prefix) + `"`
-		}
-		if l.Prefix {
-			alternatives[i] += "*"
+// allOf and anyOf spell the parts of an FTS5 query. A term holds no quotation
+// mark, so quoting it keeps it from being read as an operator.
+func allOf(terms []string, spell func(string) string, prefix bool) (query string) {
+	for _, term := range terms {
+		if query += ` "` + spell(term) + `"`; prefix {
+			query += "*"
 		}
 	}
-	return strings.Join(alternatives, " OR")
+	return query
+}
+
+func anyOf(projects []string, spell func(project string) string) string {
+	if len(projects) == 0 {
+		return `""`
+	}
+	alternatives := make([]string, len(projects))
+	for i, project := range projects {
+		alternatives[i] = spell(project)
+	}
+	return "(" + strings.Join(alternatives, " OR ") + ")"
+}
+
+// filled returns the projects of a view that have files.
+func (ix *Index) filled(view View) (projects []string) {
+	for _, scope := range view {
+		if ix.number("SELECT 1 FROM folders WHERE project = ? AND count > 0", scope.Project) == 1 {
+			projects = append(projects, scope.Project)
+		}
+	}
+	return projects
 }
 
 // sum adds up what a query gives for each project of the view.
@@ -118,10 +130,34 @@ type memorySource struct {
 
 // Source returns a view's memories for the ranker. It serves within the current transaction.
 func (ix *Index) Source(view View, linking reconcile.Options) rank.Source {
-	return memorySource{postings{ix, view, "memory_terms", func(project string) func(string, bool) string {
-		prefix := termPrefix(project)
-		return func(term string, _ bool) string { return prefix + term }
-	}}, linking}
+	// fewProjects is where a seek for each costs as much as a sweep over all.
+	const fewProjects = 4
+	projects := ix.filled(view)
+	marker := func(project string) string { return `"` + termSuffix(project) + `"` }
+	sweep := func(l rank.Lookup) string {
+		if l.Prefix {
+			return allOf(l.Terms, func(term string) string { return term }, true)
+		}
+		return allOf(l.Terms, func(term string) string { return term + termEnd }, true)
+	}
+	match := func(l rank.Lookup) string {
+		if l.Prefix {
+			return sweep(l) + " AND " + anyOf(projects, marker)
+		}
+		return anyOf(projects, func(project string) string {
+			return allOf(l.Terms, func(term string) string { return term + termSuffix(project) }, false)
+		})
+	}
+	if len(projects) > fewProjects {
+		var others []string
+		for row := range ix.rows("SELECT DISTINCT project FROM folders") {
+			if project := row.ColumnText(0); !slices.Contains(projects, project) {
+				others = append(others, project)
+			}
+		}
+		match = func(l rank.Lookup) string { return "(" + sweep(l) + ") NOT " + anyOf(others, marker) }
+	}
+	return memorySource{postings{ix, view, "memory_terms", match}, linking}
 }
 
 // Size implements rank.Postings.
