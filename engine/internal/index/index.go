@@ -178,8 +178,11 @@ func (ix *Index) Read(fn func() error) error { return ix.transact("BEGIN", fn) }
 // Write runs fn in a transaction, which is committed only if nothing failed.
 func (ix *Index) Write(fn func() error) error {
 	ix.hidden = nil
-	ix.fail(ix.conn.Exec("PRAGMA synchronous=normal; PRAGMA secure_delete=on; PRAGMA journal_size_limit=0; PRAGMA temp_store=memory"))
+	ix.fail(ix.conn.Exec("PRAGMA synchronous=normal; PRAGMA secure_delete=on; PRAGMA journal_size_limit=0; PRAGMA temp_store=memory; PRAGMA wal_autocheckpoint=16000"))
 	return ix.transact("BEGIN IMMEDIATE", func() error {
+		// Writes land all over a large index, so the cache grows with it. It takes memory only as pages are touched.
+		const leastPages, mostPages = 500, 8000
+		ix.fail(ix.conn.Exec(fmt.Sprintf("PRAGMA cache_size=%d", min(max(ix.number("PRAGMA page_count")/3, leastPages), mostPages))))
 		err := fn()
 		ix.link()
 		ix.sweepPassages()

@@ -6,7 +6,7 @@ const (
 	applicationID = 0x636d656d // "cmem"
 	// version goes up with any change to the schema or to what is derived into it.
 	// An index of an older version is built again from the files.
-	version = 4
+	version = 5
 )
 
 // Every process parses the schema when it opens the index, so it is kept small.

@@ -28,18 +28,6 @@ CREATE INDEX talk_files ON talks(file);
 CREATE TABLE passages(key INTEGER PRIMARY KEY, terms);
 ` + vectorSchema
 
-// termEnd parts a term from its project. It is a letter to FTS5, and in no term.
-const termEnd = "·"
-
-// termSuffix ends every term of a project, so that a lookup reads no other's postings, or those of all in one sweep.
-func termSuffix(project string) string { return termEnd + memory.NewID(project)[:5] }
-
-// inProject turns terms that are joined by spaces into a project's terms, and adds the one that all its memories have.
-func inProject(project, terms string) string {
-	suffix := termSuffix(project)
-	return strings.ReplaceAll(terms+" ", " ", suffix+" ") + suffix
-}
-
 type memoryTerms string
 
 func prepareTerms(m *memory.Memory) memoryTerms {
@@ -83,28 +71,6 @@ func (p postings) Holders(lookups []rank.Lookup, limit int) ([][]int64, error) {
 	return answers, p.ix.Err()
 }
 
-// allOf and anyOf spell the parts of an FTS5 query. A term holds no quotation
-// mark, so quoting it keeps it from being read as an operator.
-func allOf(terms []string, spell func(string) string, prefix bool) (query string) {
-	for _, term := range terms {
-		if query += ` "` + spell(term) + `"`; prefix {
-			query += "*"
-		}
-	}
-	return query
-}
-
-func anyOf(projects []string, spell func(project string) string) string {
-	if len(projects) == 0 {
-		return `""`
-	}
-	alternatives := make([]string, len(projects))
-	for i, project := range projects {
-		alternatives[i] = spell(project)
-	}
-	return "(" + strings.Join(alternatives, " OR ") + ")"
-}
-
 // filled returns the projects of a view that have files.
 func (ix *Index) filled(view View) (projects []string) {
 	for _, scope := range view {
@@ -130,32 +96,16 @@ type memorySource struct {
 
 // Source returns a view's memories for the ranker. It serves within the current transaction.
 func (ix *Index) Source(view View, linking reconcile.Options) rank.Source {
-	// fewProjects is where a seek for each costs as much as a sweep over all.
-	const fewProjects = 4
 	projects := ix.filled(view)
-	marker := func(project string) string { return `"` + termSuffix(project) + `"` }
-	sweep := func(l rank.Lookup) string {
-		if l.Prefix {
-			return allOf(l.Terms, func(term string) string { return term }, true)
-		}
-		return allOf(l.Terms, func(term string) string { return term + termEnd }, true)
-	}
-	match := func(l rank.Lookup) string {
-		if l.Prefix {
-			return sweep(l) + " AND " + anyOf(projects, marker)
-		}
-		return anyOf(projects, func(project string) string {
-			return allOf(l.Terms, func(term string) string { return term + termSuffix(project) }, false)
-		})
-	}
-	if len(projects) > fewProjects {
+	match := matchIn(projects)
+	if len(projects) > len(shelves) {
 		var others []string
-		for row := range ix.rows("SELECT DISTINCT project FROM folders") {
+		for row := range ix.rows("SELECT DISTINCT project FROM folders WHERE count > 0") {
 			if project := row.ColumnText(0); !slices.Contains(projects, project) {
 				others = append(others, project)
 			}
 		}
-		match = func(l rank.Lookup) string { return "(" + sweep(l) + ") NOT " + anyOf(others, marker) }
+		match = matchOutside(others)
 	}
 	return memorySource{postings{ix, view, "memory_terms", match}, linking}
 }
