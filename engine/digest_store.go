@@ -261,7 +261,8 @@ func (b *batch) relocate(record vault.ChatRecord, to Project) error {
 // so that a shortened transcript or an older export takes nothing back. It reports
 // false for a copy that adds nothing to a chat which is not saved.
 func (b *batch) complete(p parcel, record vault.ChatRecord, path string) (parcel, bool) {
-	if record.Sum == "" || record.Sum == p.sum || p.job.resume != nil {
+	// A copy that was resumed holds all of the saved chat, unless another digest has saved more since.
+	if record.Sum == "" || record.Sum == p.sum || p.job.resume != nil && p.job.resume.Sum == record.Sum {
 		return p, true
 	}
 	start, end := p.chat.Span()
