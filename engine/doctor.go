@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -187,7 +186,7 @@ func (e *Engine) checkStanding() Check {
 		return Check{"memory.md", Failed, fmt.Sprintf("%s:%v", path, err), "correct the file"}
 	}
 	own := strings.TrimSpace(host.Own())
-	lines, room := strings.Count(own, "\n")+1, brief.StandingTokens(min(cmp.Or(e.Config.RecallBudget, brief.DefaultTokenBudget), hookTokens))
+	lines, room := strings.Count(own, "\n")+1, brief.StandingTokens(e.startBudget())
 	switch {
 	case lines > brief.MaxStandingLines:
 		return Check{"memory.md", Noted, fmt.Sprintf("%s has %d lines, and a briefing holds at most %d", path, lines, brief.MaxStandingLines),

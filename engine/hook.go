@@ -29,9 +29,14 @@ type Conversation struct {
 	SkipsInstructions bool
 }
 
+// startBudget is the size in tokens of the briefing that opens a conversation.
+func (e *Engine) startBudget() int {
+	return min(cmp.Or(e.Config.RecallBudget, brief.DefaultTokenBudget), hookTokens)
+}
+
 // AtStart returns the project's briefing, without what CLAUDE.md already says.
 func (e *Engine) AtStart(c Conversation) (Briefing, error) {
-	budget := min(cmp.Or(e.Config.RecallBudget, brief.DefaultTokenBudget), hookTokens)
+	budget := e.startBudget()
 	memories, shape, err := e.forBriefing(c.Project, budget)
 	if err != nil {
 		return Briefing{}, err

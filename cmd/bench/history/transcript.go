@@ -43,9 +43,6 @@ func Folder(home, dir string) string {
 	return filepath.Join(home, ".claude", "projects", slug)
 }
 
-// StartAt sets the time from which the next turn counts.
-func (c *Chat) StartAt(t time.Time) { c.time = t }
-
 func (c *Chat) uuid() string {
 	a, b := c.random.Uint64(), c.random.Uint64()
 	return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", a>>32, a&0xffff, a>>16&0xfff, b>>52, b&(1<<48-1))

@@ -175,3 +175,9 @@ func (a *app) ask(question string) (string, bool) {
 	answer, err := a.answers.ReadString('\n')
 	return strings.ToLower(strings.TrimSpace(answer)), err == nil || answer != ""
 }
+
+// confirm asks a question to which anything but yes means no.
+func (a *app) confirm(question string) bool {
+	answer, _ := a.ask(question + " [y/N]")
+	return answer == "y" || answer == "yes"
+}

@@ -18,10 +18,8 @@ func (a *app) reset() *cobra.Command {
 			if undo {
 				return a.undoReset(s)
 			}
-			if !yes {
-				if answer, _ := a.ask("Move the memories and chats of every project to a trash folder? [y/N]"); answer != "y" && answer != "yes" {
-					return errors.New("nothing was changed: answer yes, or give --yes")
-				}
+			if !yes && !a.confirm("Move the memories and chats of every project to a trash folder?") {
+				return errors.New("nothing was changed: answer yes, or give --yes")
 			}
 			trash, err := s.Reset()
 			if err != nil {

@@ -59,8 +59,7 @@ func (a *app) confirmSharing(p engine.Project, memories []*engine.Memory) bool {
 	if len(memories) > shown {
 		a.out.line("… and %d more; `claude-mem share --dry-run` shows them all.", len(memories)-shown)
 	}
-	answer, _ := a.ask(fmt.Sprintf("Share %s of %s with the team? [y/N]", engine.Count(len(memories), "memory"), p.Name))
-	return answer == "y" || answer == "yes"
+	return a.confirm(fmt.Sprintf("Share %s of %s with the team?", engine.Count(len(memories), "memory"), p.Name))
 }
 
 func (a *app) printShared(s session, p engine.Project, count int) {

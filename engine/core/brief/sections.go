@@ -61,6 +61,11 @@ func arrange(memories []*memory.Memory, o Options) []section {
 	return sections
 }
 
+// deliberate reports whether somebody stated or endorsed a memory on purpose.
+func deliberate(m *memory.Memory) bool {
+	return m.Origin != memory.FromDigest || m.Reviewed || m.Protected()
+}
+
 // deliberateFirst orders memories that do not age: the pinned ones, then those
 // that were stated on purpose, then those that digest inferred.
 func deliberateFirst(memories []*memory.Memory) {
@@ -68,7 +73,7 @@ func deliberateFirst(memories []*memory.Memory) {
 		switch {
 		case m.Pinned:
 			return 0
-		case m.Origin != memory.FromDigest || m.Reviewed || m.Protected():
+		case deliberate(m):
 			return 1
 		}
 		return 2
@@ -96,7 +101,7 @@ func standings(memories []*memory.Memory) map[*memory.Memory]time.Time {
 		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), strings.Compare(a.ID, b.ID))
 	}) {
 		at[m] = lastStated(m)
-		if m.Origin != memory.FromDigest || m.Reviewed || m.Protected() || len(m.Restatements) > 0 || len(m.Sources) == 0 {
+		if deliberate(m) || len(m.Restatements) > 0 || len(m.Sources) == 0 {
 			continue
 		}
 		chat := m.Sources[0].Chat

@@ -29,8 +29,11 @@ func (x *extraction) applyChoices() {
 			continue
 		}
 		text := opener(x.Messages[reply.Message].Text, &x.Statements[reply.Start])
-		picked := pick(text[:min(len(text), replyBytes)], len(options))
-		if picked == 0 || len(text) > replyBytes {
+		if len(text) > replyBytes {
+			continue
+		}
+		picked := pick(text, len(options))
+		if picked == 0 {
 			continue
 		}
 		for k, o := range options {

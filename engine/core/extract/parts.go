@@ -73,15 +73,12 @@ func (x *extraction) remedies(d *draft, i int) bool {
 
 // join makes a weaker draft about the same matter a part of a kept one, if that has a place for it.
 func (x *extraction) join(kept, weaker *draft) bool {
-	if x.declared(weaker.seed) && !x.adjacent(kept, weaker) {
+	if x.declared(weaker.seed) && !x.adjacent(kept, weaker) || x.digresses(weaker.seed) {
 		return false
 	}
 	part := slices.DeleteFunc(slices.Clone(weaker.text), func(i int) bool {
 		return i != weaker.seed && (x.owners[i] != nil || x.digresses(i) || 3*x.Shared(x.Terms(i), kept.terms) > 2*x.Weight(x.Terms(i)))
 	})
-	if x.digresses(weaker.seed) {
-		return false
-	}
 	if x.size(part) > x.room(kept) {
 		part = []int{weaker.seed}
 	}

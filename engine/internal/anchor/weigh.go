@@ -185,7 +185,7 @@ func sortNotes(notes []Note) {
 		if a.weight != b.weight {
 			return cmp.Compare(b.weight, a.weight)
 		}
-		return cmp.Or(b.Memory.Time.Compare(a.Memory.Time), cmp.Compare(a.Memory.ID, b.Memory.ID))
+		return memory.NewestFirst(a.Memory, b.Memory)
 	})
 }
 

@@ -113,7 +113,7 @@ func (c *Config) Settings() []Setting {
 			Help: "The file in the project's root through which the report reaches Claude, such as `CLAUDE.local.md`, or `none`."},
 		{Key: "report.inline", value: &c.ReportInline,
 			Help: "Put the report's text into that file even in a git repository, where it may then be committed."},
-		{Key: "report.sections", value: &c.ReportSections, choices: []string{"background", "decisions", "todos", "pitfalls", "risks", "questions"},
+		{Key: "report.sections", value: &c.ReportSections, choices: brief.ReportSectionNames(),
 			Help: "The report's sections, of: background, decisions, todos, pitfalls, risks, questions."},
 		{Key: "report.template", value: &c.ReportTemplate, isPath: true,
 			Help: "A Markdown file that lays the report out, with {{project}}, {{updated}}, {{sections}} or a section's name, such as {{decisions}}."},

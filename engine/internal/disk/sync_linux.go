@@ -19,7 +19,8 @@ func syncAll(paths []string) error {
 	seen, synced := map[string]bool{}, map[uint64]bool{}
 	for _, path := range paths {
 		var info unix.Stat_t
-		if folder := filepath.Dir(path); !seen[folder] && unix.Stat(path, &info) == nil && !synced[info.Dev] {
+		folder := filepath.Dir(path)
+		if !seen[folder] && unix.Stat(path, &info) == nil && !synced[info.Dev] {
 			synced[info.Dev] = true
 			f, err := os.Open(path)
 			if err != nil {
@@ -29,7 +30,7 @@ func syncAll(paths []string) error {
 				return err
 			}
 		}
-		seen[filepath.Dir(path)] = true
+		seen[folder] = true
 	}
 	return nil
 }
